@@ -1,0 +1,1 @@
+"""Editing features, in the product's own types."""

@@ -1,0 +1,1 @@
+"""The language server. It translates, and decides nothing."""

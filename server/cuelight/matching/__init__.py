@@ -1,0 +1,1 @@
+"""Ranks an agent's functions for a prompt, and explains the ranking."""

@@ -1,0 +1,67 @@
+"""What matching says about one prompt."""
+
+from enum import StrEnum
+
+from attrs import frozen
+
+from cuelight.project.model import Function
+from cuelight.syntax.source import Span
+
+
+class Tier(StrEnum):
+    """The way that a function got into a slot. The first four are Copilot's, in its order."""
+
+    NAME = "name"
+    DESCRIPTION = "description"
+    ACTION_NAME = "action_name"
+    ACTION_MEANING = "action_meaning"
+    REASONER = "reasoner"
+    """No tier matched it, but it was available and the reasoner selected it."""
+
+
+class Confidence(StrEnum):
+    CONFIDENT = "confident"
+    LIKELY = "likely"
+    CLOSE_CALL = "close_call"
+
+
+@frozen
+class Ranked:
+    function: Function
+    score: float
+    """From 0 to 1."""
+    tier: Tier | None
+    """None when it has no slot."""
+    available: bool
+    """False when the agent has more than five actions and this one's description did not match."""
+
+
+@frozen
+class Explanation:
+    """Why a function was or was not selected, from the scorer's own numbers."""
+
+    reason: str
+    words: tuple[str, ...]
+    """The prompt's words that count for it, the weightiest first."""
+    rival: Function | None
+    margin: float
+    place: Span | None
+    """The text to change."""
+
+
+@frozen
+class Match:
+    prompt: str
+    ranking: tuple[Ranked, ...]
+    """Every function, best first."""
+    matched: tuple[Ranked, ...]
+    """The slots, in the order that they were filled."""
+    selected: Function | None
+    confidence: Confidence
+    model: str | None
+    """None when only lexical scores were used."""
+    notice: str = ""
+    """Why there is no model, when there is none."""
+
+    def explain(self, function: Function) -> Explanation:
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""The turn loop, its trace and the debug card."""

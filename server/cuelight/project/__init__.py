@@ -1,0 +1,1 @@
+"""Finds projects and reads them into immutable, typed snapshots."""

@@ -1,0 +1,100 @@
+"""The variables of one environment, by the toolkit's precedence, and which of them are private."""
+
+import json
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+from urllib.parse import quote, quote_plus
+
+from attrs import field, frozen
+
+from cuelight.syntax.source import Source, Span
+
+Origin = Literal["process", "file", "user file", "toolkit"]
+
+# A shorter value, such as "1" or "dev", occurs in innocent text too often to be replaced there.
+_SHORTEST_MASKED = 4
+
+
+@frozen
+class Variable:
+    name: str
+    value: str = field(repr=False)
+    origin: Origin
+    span: Span | None = field(default=None, repr=False)
+    """Its name in the env file."""
+
+    @property
+    def secret(self) -> bool:
+        return self.name.upper().startswith("SECRET_") or self.value.startswith("crypto_")
+
+    @property
+    def private(self) -> bool:
+        """Whether the value must never be shown."""
+        return self.secret or self.origin in ("process", "user file")
+
+
+@frozen(eq=False)
+class Environment:
+    name: str
+    names: tuple[str, ...]
+    """Every environment that the project has a file for."""
+    file: Path
+    """`.env.<name>`, whether or not it exists."""
+    source: Source | None = field(repr=False)
+    declared: Mapping[str, Variable] = field(repr=False)
+    """What this environment's files list, with or without a value."""
+    shadowed: tuple[Variable, ...] = field(repr=False)
+    """Entries of those files that lost to another of the same name."""
+    provisioned: Mapping[str, Span] = field(repr=False)
+    """Variables that a lifecycle step or a tunnel task writes, and where that is said."""
+    elsewhere: Mapping[str, Span] = field(repr=False)
+    """Variables that other environments' files, or sample files, list."""
+    deploys_arm: bool
+    """An `arm/deploy` step writes outputs whose names the project file does not give."""
+    process: Mapping[str, str] = field(repr=False)
+    unreadable: Mapping[Path, str] = field(factory=dict)
+    """Env files that exist but could not be read, each with a sentence that says why."""
+
+    def lookup(self, name: str) -> Variable | None:
+        """The variable, if it has a value. Empty counts as missing, except for APP_NAME_SUFFIX."""
+        if name == "TEAMSFX_ENV":
+            return Variable(name, self.name, "toolkit")
+        if self.process.get(name):
+            return Variable(name, self.process[name], "process")
+        declared = self.declared.get(name)
+        if name == "APP_NAME_SUFFIX":
+            return declared or Variable(name, self.name, "toolkit")
+        return declared if declared and declared.value else None
+
+
+@frozen(eq=False)
+class Redactor:
+    """Replaces private values, also in the forms that a URL or JSON gives them, by their labels."""
+
+    labels: Mapping[str, str] = field(repr=False)
+    """Each private value, and what stands in its place."""
+
+    @cached_property
+    def _forms(self) -> dict[str, str]:
+        return {
+            form: label
+            for value, label in self.labels.items()
+            if len(value) >= _SHORTEST_MASKED
+            for form in (
+                quote(value, safe=""),
+                quote(value),
+                quote_plus(value),
+                json.dumps(value)[1:-1],
+                value,
+            )
+        }
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(re.escape, sorted(self._forms, key=len, reverse=True))))
+
+    def __call__(self, text: str) -> str:
+        return self._pattern.sub(lambda found: self._forms[found.group()], text) if self._forms else text

@@ -1,0 +1,1 @@
+"""Microsoft's schemas and the platform's limits."""

@@ -1,0 +1,1 @@
+"""Tolerant readers that keep every value's place in its file."""
