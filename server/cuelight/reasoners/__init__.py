@@ -1,0 +1,1 @@
+"""Reasoners choose what to call, fill the arguments and write the reply."""

@@ -1,0 +1,107 @@
+"""What the filler knows of English. Other languages are glossed into these words first."""
+
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ARTICLES = word_set("the a an some any my our your his her their its this these those all every each which")
+PREPOSITIONS = word_set(
+    """about above across after against along among around as at before behind below between by during for
+    from in inside into near of off on onto out over per regarding since than through till to toward towards
+    under until up upon via with within without"""
+)
+NEGATIONS = word_set("no not without never neither nor non except exclude excluding skip omit hide disable")
+PRONOUNS = word_set("it its that this them him her one same there")
+
+# Words that carry grammar. They never start or end a value.
+GRAMMAR = (
+    ARTICLES
+    | PREPOSITIONS
+    | word_set(
+        """_ 's i me we us you he him she it they them that there here who whom whose what when where why how
+        and or but nor so if then because while whether though although also too not no yes am is are was were
+        be been being do does did done have has had having can could will would shall should may might must
+        im ive id_ ill youre whats whos wheres hows thats theres lets let please pls plz kindly thanks thank
+        hi hey hello ok okay oh well just only even still already yet again ever never now very really quite
+        rather more most less least much many few both either neither other another such same own else instead
+        anything something everything nothing anyone someone everyone anybody somebody everybody nobody
+        anywhere somewhere mine ours yours myself one ones etc back down away maybe perhaps actually"""
+    )
+)
+
+# Everyday words of a request. One can be part of a value, but is a value only when labelled as one.
+EVERYDAY = word_set(
+    """add allow analyse analyze answer apply approve arrange ask assign assist attach become begin believe
+    block book bring browse build built bump buy bought calculate call came cancel care change charge check
+    choose clear close come compare complete configure confirm consider contain continue convert copy correct
+    cover create decide delete demonstrate describe determine discover discuss display download draft drop
+    edit enable enjoy ensure enter exist expect explain explore feature feel fetch figure file fill filter
+    find finish fix follow forget forward found gave generate get give given go goes gone got grab guess hand
+    handle happen hear heard help hold hope identify include inform insert invite involve jot keep knew know
+    known leave left like list listen locate log look love made make manage mark mean mention mind modify move
+    need note notify obtain offer open order pay perform pick place plan play post prefer prepare present
+    provide publish pull push put raise read reassign receive recommend record refer register reject relate
+    remember remind remove rename reopen replace reply report request require reschedule reserve resolve
+    retrieve return review run said save saw say schedule search see seek seem seen select send sent set
+    share show sign sit sort speak specify spend spent start stay stop submit suggest summarise summarize
+    switch take taken talk tell think told took track try turn understand update upload use verify view visit
+    wait want watch went wish wonder work write written wrote name title label
+    able available best better big certain cool current different entire exact existing favorite favourite
+    fine free full further general good great interested interesting kind latest new newest next last nice
+    old particular possible quick ready recent relevant right several short similar simple specific sure top
+    total urgent useful usual various whole wrong first later soon today tomorrow yesterday tonight
+    bit case couple data detail entry example fact idea info information item lot mood number option overview
+    part people person piece result rundown sort stuff summary thing time type way day week month year hour
+    minute currently lately recently ideally preferably especially specifically possibly exactly"""
+)
+
+# What may stand between a parameter's name and its value: "the status should be set to closed".
+LINKERS = word_set(
+    """: = # is are was be being of to as the a an should must will set called named titled entitled equal
+    equals number no nr at least most over under above below than more less up around about only just"""
+)
+
+# How people speak of parameters that many interfaces have, without using the parameter's name.
+RELATED = {
+    "skill": "know knows experience experienced expert expertise proficient skilled",
+    "certification": "certified certificate cert",
+    "role": "as position job",
+    "author": "written wrote contributed published by",
+    "amount price cost budget total salary": "dollar euro pound buck usd eur gbp pay cost spend spent worth",
+    "rating score": "star rated",
+    "age": "old aged",
+    "quantity count": "unit piece copy x",
+    "passenger guest adult attendee seat traveler ticket": "people person adult",
+    "actor cast starring": "star starring feature featuring actor actress",
+    "assigned assignee owner": "assign reassign give hand",
+    "title subject name": "titled entitled called named rename",
+    "allergen": "allergic allergy",
+    "id": "number #",
+    "tag label": "tagged labelled labeled",
+    "hour": "h hr hrs",
+    "location place city address": "located based",
+    "percent percentage discount": "%",
+    "username user": "login",
+}
+
+# Values that a parameter of this name customarily takes, for schemas that do not list any.
+CUSTOMARY = {
+    "status state progress": "open,closed,pending,resolved,active,inactive,approved,rejected,completed,"
+    "cancelled,canceled,draft,submitted,in progress,not started,on hold,done,blocked,archived,overdue",
+    "priority severity urgency importance": "low,medium,normal,high,critical,urgent",
+    "color colour": "black,white,grey,gray,red,orange,yellow,green,blue,purple,pink,brown,silver,gold",
+    "size": "small,medium,large",
+}
+
+# Other ways to say a value that many enumerations hold.
+PARAPHRASES = {
+    "asc ascending": "ascending,increasing,oldest first,lowest first",
+    "desc descending": "descending,decreasing,newest first,highest first",
+    "completed done": "done,finished,complete",
+    "high": "urgent,important",
+    "cheap": "affordable,inexpensive,budget",
+    "buy": "purchase",
+    "imperial": "fahrenheit",
+    "metric": "celsius",
+}
