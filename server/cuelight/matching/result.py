@@ -1,8 +1,9 @@
 """What matching says about one prompt."""
 
+from collections.abc import Callable
 from enum import StrEnum
 
-from attrs import frozen
+from attrs import field, frozen
 
 from cuelight.project.model import Function
 from cuelight.syntax.source import Span
@@ -50,6 +51,14 @@ class Explanation:
 
 
 @frozen
+class ConfusablePair:
+    first: Function
+    second: Function
+    similarity: float
+    reason: str
+
+
+@frozen
 class Match:
     prompt: str
     ranking: tuple[Ranked, ...]
@@ -62,6 +71,8 @@ class Match:
     """None when only lexical scores were used."""
     notice: str = ""
     """Why there is no model, when there is none."""
+    explainer: Callable[["Match", Function], Explanation] | None = field(default=None, repr=False, eq=False)
 
     def explain(self, function: Function) -> Explanation:
-        raise NotImplementedError
+        assert self.explainer
+        return self.explainer(self, function)

@@ -1,0 +1,50 @@
+"""Tells English from other languages, well enough to choose a model for a prompt of three words."""
+
+import regex
+
+_ENGLISH = frozenset(
+    """a about above after again all also am an and any anyone anything are aren as at be because been before
+    being below between both but by can cannot could couldn d did didn do does doesn doing don down during
+    each few for from further had has hasn have haven having he her here hers him his how i if im in into is
+    isn it its ive just let ll m me might mine more most much must my myself no nor not of off on once only or
+    other our ours out over own please pls plz re s same shall she should so some something such t than that
+    the their theirs them then there these they this those through to too under until up us ve very was wasn
+    we were what whats when where which while who whom whose why will with won would you your yours""".split()
+)
+_OTHER = frozenset(
+    """al algo algún alguna aquí como con cual cuando cuanto cuantos dame de del desde dime donde el en es esa
+    ese esta estas este estos favor gracias hasta hay hola hoy la las lo los mi mis necesito nuestro nuestros
+    para pero por puedes que quien quiero se sobre su sus tengo tiene todas todos un una unos y ya
+    ai au aujourd aux avec bonjour ce ces cet cette combien dans des du elle est et je le les leur ma merci mes
+    moi mon ne nos notre nous ou pas peux pour qu quel quelle quelles quels qui quoi sont suis sur tous tout
+    toutes tu une veux vos votre vous
+    alle als auf aus bei bin bitte danke das dem den der die diese diesen dieser ein eine einem einen einer
+    für gibt guten habe haben hallo heute ich ist kann kannst mein meine meinem meinen meiner mich mir mit
+    nach nicht noch oder sie sind über um und uns unsere vom von wann welche welchen welcher welches wer wie
+    wir wird wo zu zum zur
+    che della di gli il sono uma meu minha não você een het mijn niet zijn och att""".split()
+)
+# English words that are as common in one of the other languages, and so prove nothing.
+_SHARED = frozenset("a also am an as d has her im in m me no on once s so t us was will".split())
+
+STOP_WORDS = _ENGLISH | _OTHER
+
+_QUOTED = regex.compile(r"\"[^\"]*\"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|\S+[@/_]\S+")
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+|[¿¡]")
+_LATIN = regex.compile(r"[\p{Latin}\p{M}¿¡]+")
+
+
+def is_english(text: str) -> bool:
+    """Counts grammar words and accents outside names and quotations. With no evidence, it is English."""
+    english = other = 0.0
+    for position, word in enumerate(_LETTERS.findall(_QUOTED.sub(" ", text))):
+        lower = word.casefold()
+        if not _LATIN.fullmatch(word):
+            other += max(1, len(word) / 2)
+        elif position and word[0].isupper() and word != "I":
+            other += 0.4 * (not word.isascii())
+        elif lower in _ENGLISH:
+            english += lower not in _SHARED
+        elif lower in _OTHER or not word.isascii():
+            other += 1
+    return other < 0.5 or english >= other
