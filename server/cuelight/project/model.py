@@ -42,15 +42,21 @@ class Runtime:
     node: Node
     """An entry of `runtimes`, of `composeExtensions` or of `worker_agents`."""
     api: ApiSpec | None = None
-    """None when the OpenAPI file is missing or broken, which has its own finding."""
+    """None when nothing of the OpenAPI file can be read, which has its own finding."""
     tools: Mapping[str, McpTool] | None = None
     """The pinned MCP tools. None when they are discovered at run time, or their file cannot be read."""
     discovers_tools: bool = False
 
     @property
+    def offered(self) -> Mapping[str, Operation | McpTool]:
+        """The operations or tools that could be read, by name."""
+        return self.api.operations if self.api else self.tools or {}
+
+    @property
     def described(self) -> Mapping[str, Operation | McpTool] | None:
-        """What this runtime can run, by name. None when that cannot be known from the files."""
-        return self.api.operations if self.api else self.tools
+        """`offered`, when that is known to be all that the runtime can run."""
+        whole = not self.api.document.problems if self.api else self.tools is not None
+        return self.offered if whole else None
 
     def claims(self, name: str) -> bool:
         """Whether `run_for_functions` takes in this function, or its absence does."""

@@ -37,9 +37,12 @@ class Source:
         end = starts[line + 1] if line + 1 < len(starts) else len(self.text)
         return self.text[starts[line] : end].rstrip("\r\n")
 
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self.line_starts, offset) - 1
+
     def position(self, offset: int, encoding: str = "utf-32") -> tuple[int, int]:
         """The line and column of an offset, both from 0."""
-        line = bisect_right(self.line_starts, offset) - 1
+        line = self.line_of(offset)
         codec, width = _UNITS[encoding]
         return line, len(self.text[self.line_starts[line] : offset].encode(codec, "surrogatepass")) // width
 
@@ -69,7 +72,7 @@ class Span:
     @property
     def line(self) -> int:
         """The first line, counted from 1 as people do."""
-        return self.source.position(self.start)[0] + 1
+        return self.source.line_of(self.start) + 1
 
     def holds(self, offset: int) -> bool:
         return self.start <= offset <= self.end

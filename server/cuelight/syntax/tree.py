@@ -16,6 +16,9 @@ MAX_NODES: Final = 2_000_000
 MAX_ALIASED_NODES: Final = 200_000
 MAX_PROBLEMS: Final = 25
 
+TOO_DEEP: Final = f"Values are nested more than {MAX_DEPTH} deep here, which is past Cuelight's limit."
+TOO_MANY_NODES: Final = f"The file has more than {MAX_NODES:,} values, which is past Cuelight's limit."
+
 
 @frozen
 class Placeholder:
@@ -189,6 +192,19 @@ class Document:
     @property
     def path(self) -> Path:
         return self.source.path
+
+
+class PastLimit(Exception):
+    """Stops a reader at once. Its message names the limit."""
+
+    def document(self, span: Span) -> Document:
+        return refused(Problem(span, str(self), is_limit=True))
+
+
+def refused(problem: Problem) -> Document:
+    """A file of which nothing could be read."""
+    source = problem.span.source
+    return Document(source, Absent(source, 0, 0, None), (problem,))
 
 
 def may_hold_placeholder(text: str) -> bool:

@@ -1,0 +1,5 @@
+import sys
+
+from cuelight.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,30 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    """Tests neither read nor fill the user's own cache of vectors."""
+    os.environ["CUELIGHT_CACHE_DIR"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(scope="session")
+def encoder(private_cache):
+    from cuelight.matching.encoder import Encoder
+
+    with Encoder() as encoder:
+        yield encoder
+
+
+@pytest.fixture(scope="session")
+def matcher(encoder):
+    from cuelight.matching.matcher import Matcher
+
+    return Matcher(encoder)
