@@ -1,0 +1,32 @@
+"""The server's wheel, which lies beside this file."""
+
+import hashlib
+import re
+import zipfile
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+MODEL_LIBRARY = "sentence-transformers"
+
+
+@dataclass(frozen=True)
+class Wheel:
+    path: Path
+    version: str
+    digest: str
+    light_requirements: tuple[str, ...]
+    """All that diagnostics and a lexical preview need."""
+    model_requirements: tuple[str, ...]
+
+
+def bundled_wheel() -> Wheel:
+    (path,) = Path(__file__).parent.glob("cuelight-*.whl")
+    with zipfile.ZipFile(path) as archive:
+        name = next(name for name in archive.namelist() if name.endswith(".dist-info/METADATA"))
+        distribution = metadata.PathDistribution(zipfile.Path(archive, name).parent)
+        version = distribution.version
+        required = [line for line in distribution.requires or () if "extra ==" not in line]
+    heavy = [line for line in required if re.match(rf"({MODEL_LIBRARY}|numpy|huggingface.hub)\b", line)]
+    light = [line for line in required if line not in heavy]
+    return Wheel(path, version, hashlib.sha256(path.read_bytes()).hexdigest(), tuple(light), tuple(heavy))
