@@ -12,7 +12,7 @@ PREPOSITIONS = word_set(
     under until up upon via with within without"""
 )
 NEGATIONS = word_set("no not without never neither nor non except exclude excluding skip omit hide disable")
-PRONOUNS = word_set("it its that this them him her one same there")
+
 
 # Words that carry grammar. They never start or end a value.
 GRAMMAR = (
@@ -30,8 +30,7 @@ GRAMMAR = (
     )
 )
 
-# Everyday words of a request. One can be part of a value, but is a value only when labelled as one.
-EVERYDAY = word_set(
+_VERBS = word_set(
     """add allow analyse analyze answer apply approve arrange ask assign assist attach become begin believe
     block book bring browse build built bump buy bought calculate call came cancel care change charge check
     choose clear close come compare complete configure confirm consider contain continue convert copy correct
@@ -46,15 +45,22 @@ EVERYDAY = word_set(
     retrieve return review run said save saw say schedule search see seek seem seen select send sent set
     share show sign sit sort speak specify spend spent start stay stop submit suggest summarise summarize
     switch take taken talk tell think told took track try turn understand update upload use verify view visit
-    wait want watch went wish wonder work write written wrote name title label
-    able available best better big certain cool current different entire exact existing favorite favourite
+    wait want watch went wish wonder work write written wrote name title label bill cancel return lend borrow plot"""
+)
+_QUALITIES = word_set(
+    """able available best better big certain cool current different entire exact existing favorite favourite
     fine free full further general good great interested interesting kind latest new newest next last nice
     old particular possible quick ready recent relevant right several short similar simple specific sure top
-    total urgent useful usual various whole wrong first later soon today tomorrow yesterday tonight
-    bit case couple data detail entry example fact idea info information item lot mood number option overview
+    total urgent useful usual various whole wrong first later soon today tomorrow yesterday tonight"""
+)
+_THINGS = word_set(
+    """bit case couple data detail entry example fact idea info information item lot mood number option overview
     part people person piece result rundown sort stuff summary thing time type way day week month year hour
     minute currently lately recently ideally preferably especially specifically possibly exactly"""
 )
+
+# Everyday words of a request. One can be part of a value, but is a value only when labelled as one.
+EVERYDAY = _VERBS | _QUALITIES | _THINGS
 
 # What may stand between a parameter's name and its value: "the status should be set to closed".
 LINKERS = word_set(
@@ -105,3 +111,14 @@ PARAPHRASES = {
     "imperial": "fahrenheit",
     "metric": "celsius",
 }
+
+_QUESTION_WORDS = word_set(
+    "what whats which who whos when where how why is are was were do does did has have can could"
+)
+
+
+def opens_request(first: str, second: str) -> bool:
+    """Whether an order or a question starts with these two words."""
+    if first in ("i", "me", "we"):
+        return second in ("want", "need", "like", "would", "get")
+    return first in _QUESTION_WORDS or first in _VERBS

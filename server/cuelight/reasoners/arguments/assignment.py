@@ -1,0 +1,203 @@
+"""Gives each slot its best mention, the surest pairs first, so that no word is used twice."""
+
+from collections.abc import Iterator, Sequence, Set
+from datetime import date
+
+from attrs import define, field, frozen
+
+from cuelight.reasoners.arguments import evidence
+from cuelight.reasoners.arguments.flags import flag_mention
+from cuelight.reasoners.arguments.mentions import Kind, Mention, find_mentions, option_mentions
+from cuelight.reasoners.arguments.passages import labelled_passage, unlabelled_passage
+from cuelight.reasoners.arguments.slots import Form, Holds, Path, Slot
+from cuelight.reasoners.arguments.values import day_of, fits, value_of
+from cuelight.reasoners.arguments.words import Prompt
+from cuelight.syntax.tree import Json
+
+_FREE_TEXT = (Holds.QUERY, Holds.TEXT)
+_SEPARATORS = (",", "and", "or", ";")
+
+
+@frozen
+class Filled:
+    slot: Slot
+    value: Json
+    mentions: tuple[Mention, ...]
+    score: float
+    row: int = 0
+    """Which item it belongs to, in an array of objects."""
+
+
+@frozen
+class _Pair:
+    slot: Slot
+    mention: Mention
+    score: float
+
+
+@define
+class _Reading:
+    prompt: Prompt
+    form: Form
+    today: date
+    days: list[Mention]
+    pairs: list[_Pair]
+    taken: set[int] = field(factory=set)
+
+    def value(self, pair: _Pair) -> Json:
+        return value_of(pair.slot, pair.mention, self.prompt, self.days, self.today)
+
+
+def assign(prompt: Prompt, form: Form, today: date, expected: Set[Path] = frozenset()) -> list[Filled]:
+    """`expected` are the slots that the user was asked for, which need less evidence."""
+    mentions = find_mentions(prompt, form, today)
+    days = [mention for mention in mentions if mention.kind is Kind.DAY]
+    pairs = sorted(
+        _pairs(prompt, form, mentions, days, expected), key=lambda pair: (-pair.score, pair.mention.start)
+    )
+    reading = _Reading(prompt, form, today, days, pairs)
+    filled = _best(reading, [pair for pair in pairs if pair.slot.row_of is None])
+    filled += _flags(reading)
+    filled += _rows(reading)
+    return filled + _passages(reading, {entry.slot for entry in filled})
+
+
+def _pairs(
+    prompt: Prompt, form: Form, mentions: list[Mention], days: list[Mention], expected: Set[Path]
+) -> Iterator[_Pair]:
+    timed = {day_of(mention, days) for mention in mentions if mention.kind is Kind.CLOCK}
+    in_names = {
+        index: mention for mention in mentions if mention.kind is Kind.NAME for index in mention.indexes
+    }
+    candidates: list[tuple[Mention, Sequence[Slot]]] = [(mention, form.slots) for mention in mentions]
+    candidates += [(mention, [slot]) for slot in form.slots for mention in option_mentions(prompt, slot)]
+    # A search takes what is left over, so an optional filter needs more reason to take a part of that.
+    searches = any(slot.required and slot.holds in _FREE_TEXT for slot in form.slots)
+    for mention, slots in candidates:
+        takers = [slot for slot in slots if evidence.affinity(slot, mention) is not None]
+        if not takers:
+            continue
+        context = evidence.context_of(prompt, mention)
+        labels = {slot: evidence.labelling(slot, mention, context) for slot in form.slots}
+        rival = max((labels[slot] for slot in takers), default=0.0)
+        for slot in takers:
+            if slot.holds is Holds.DATETIME and mention in timed:
+                continue  # Its time of day stands for it.
+            score = evidence.score(slot, mention, context, labels[slot], rival, form)
+            score += 0.6 * (slot.path in expected)
+            if searches and not slot.required and mention.kind in (Kind.NAME, Kind.PHRASE, Kind.WORD):
+                score -= 0.25
+            name = in_names.get(mention.start) if mention.option else None
+            if name and (name.start < mention.start or name.stop > mention.stop + 1):
+                score -= 0.6  # The "High" of "Leeds High School" is no priority.
+            if score >= evidence.ENOUGH - 0.8 * slot.many:
+                yield _Pair(slot, mention, score)
+
+
+def _best(reading: _Reading, pairs: list[_Pair]) -> list[Filled]:
+    filled: dict[Slot, Filled] = {}
+    for pair in pairs:
+        if pair.score < evidence.ENOUGH or pair.slot in filled:
+            continue
+        if not reading.taken.isdisjoint(pair.mention.indexes) and not _shares_period(pair, filled):
+            continue
+        if (value := reading.value(pair)) is None:
+            continue
+        members = _listed_with(reading, pair) if pair.slot.many else [pair]
+        values = list(dict.fromkeys(reading.value(member) for member in members))
+        mentions = tuple(member.mention for member in members)
+        reading.taken.update(index for mention in mentions for index in mention.indexes)
+        if pair.slot.holds is Holds.DATETIME and (day := day_of(pair.mention, reading.days)):
+            reading.taken.update(day.indexes if pair.mention.kind is Kind.CLOCK else ())
+        filled[pair.slot] = Filled(pair.slot, values if pair.slot.many else value, mentions, pair.score)
+    return list(filled.values())
+
+
+def _shares_period(pair: _Pair, filled: dict[Slot, Filled]) -> bool:
+    """ "Last month" is both the start and the end of a range."""
+    mention = pair.mention
+    if mention.kind is not Kind.DAY or mention.value.day == mention.value.last_day:
+        return False
+    ends = [evidence.end_of(slot) for slot, entry in filled.items() if mention in entry.mentions]
+    return len(ends) == 1 and ends[0] * evidence.end_of(pair.slot) == -1 and pair.score > 1.1
+
+
+def _listed_with(reading: _Reading, first: _Pair) -> list[_Pair]:
+    """The pair and its fellows in a list: "red, green and blue"."""
+    prompt = reading.prompt
+    members, used = [first], set(first.mention.indexes) | reading.taken
+    others = [pair for pair in reading.pairs if pair.slot is first.slot and reading.value(pair) is not None]
+
+    def adjoins(left: Mention, right: Mention) -> bool:
+        between = [prompt.gloss(index) for index in range(left.stop, min(right.start, left.stop + 4))]
+        return 0 < len(between) < 4 and all(gloss in (*_SEPARATORS, "the", "#") for gloss in between)
+
+    while True:
+        head, tail = members[0].mention, members[-1].mention
+        fellow = next(
+            (
+                pair
+                for pair in others
+                if used.isdisjoint(pair.mention.indexes)
+                and (
+                    (pair.mention.option and pair.score >= evidence.ENOUGH)
+                    or adjoins(tail, pair.mention)
+                    or adjoins(pair.mention, head)
+                )
+            ),
+            None,
+        )
+        if fellow is None:
+            return members
+        used.update(fellow.mention.indexes)
+        members = sorted([*members, fellow], key=lambda pair: pair.mention.start)
+
+
+def _flags(reading: _Reading) -> Iterator[Filled]:
+    for slot in reading.form.slots:
+        mention = flag_mention(reading.prompt, slot, reading.form) if slot.holds is Holds.FLAG else None
+        if mention and mention.start not in reading.taken:
+            reading.taken.update(mention.indexes)
+            yield Filled(slot, [mention.value] if slot.many else mention.value, (mention,), evidence.ENOUGH)
+
+
+def _rows(reading: _Reading) -> Iterator[Filled]:
+    """Fill arrays of objects. Each part of a list adds to an item, or starts the next when a field repeats."""
+    words = reading.prompt.words
+    part_of, part = [], 0
+    for word in words:
+        part += word.gloss in _SEPARATORS
+        part_of.append(part)
+    parts: dict[tuple[Path, int], list[_Pair]] = {}
+    for pair in reading.pairs:
+        if pair.slot.row_of is not None:
+            parts.setdefault((pair.slot.row_of, part_of[pair.mention.start]), []).append(pair)
+    rows: dict[Path, list[set[Slot]]] = {}
+    for (array, _), pairs in sorted(parts.items()):
+        found = _best(reading, pairs)
+        items = rows.setdefault(array, [set()])
+        if any(entry.slot in items[-1] for entry in found):
+            items.append(set())
+        for entry in found:
+            items[-1].add(entry.slot)
+            yield Filled(entry.slot, entry.value, entry.mentions, entry.score, len(items) - 1)
+
+
+def _passages(reading: _Reading, done: Set[Slot]) -> list[Filled]:
+    prompt, form, taken = reading.prompt, reading.form, reading.taken
+    free = [slot for slot in form.slots if slot.holds in _FREE_TEXT and slot not in done]
+    found: dict[Slot, Mention] = {}
+    for slot in free:
+        if mention := labelled_passage(prompt, slot, form, taken):
+            found[slot] = mention
+            taken.update(mention.indexes)
+    has_text = bool(found) or any(slot.holds in _FREE_TEXT for slot in done)
+    for slot in sorted(free, key=lambda slot: not slot.required):
+        wanted = slot.required if has_text else slot.required or slot.holds is Holds.QUERY or form.creates
+        if wanted and slot not in found and (mention := unlabelled_passage(prompt, slot, form, taken)):
+            found[slot], has_text = mention, True
+    return [
+        Filled(slot, [mention.value] if slot.many else mention.value, (mention,), 0.0)
+        for slot, mention in found.items()
+        if fits(slot, mention.value)
+    ]

@@ -1,0 +1,240 @@
+"""Finds the stretches of a prompt that could be values, and says what kind each is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+from enum import Enum, auto
+from itertools import groupby
+
+from attrs import evolve, field, frozen
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from cuelight.matching.lexical import stem
+from cuelight.reasoners.arguments import english
+from cuelight.reasoners.arguments.moments import find_moments
+from cuelight.reasoners.arguments.options import Option
+from cuelight.reasoners.arguments.slots import Form, Slot
+from cuelight.reasoners.arguments.words import Prompt, Word, fold
+from cuelight.syntax.tree import Json
+
+
+class Kind(Enum):
+    QUOTED = auto()
+    URL = auto()
+    EMAIL = auto()
+    CODE = auto()
+    POSTCODE = auto()
+    NUMBER = auto()
+    YEAR = auto()
+    ARTICLE = auto()
+    """The "an" of "an espresso", which counts as one."""
+    DAY = auto()
+    CLOCK = auto()
+    NAME = auto()
+    ADDRESS = auto()
+    """A name with a house number before it or a region after it."""
+    PHRASE = auto()
+    WORD = auto()
+    OPTION = auto()
+    PASSAGE = auto()
+
+
+@frozen(eq=False)
+class Mention:
+    kind: Kind
+    start: int
+    stop: int
+    value: Json = field(repr=True)
+    doubt: float = 0.0
+    """Taken off every score, when the words may well be something else."""
+    option: Option | None = None
+
+    @property
+    def indexes(self) -> range:
+        return range(self.start, self.stop)
+
+
+_NAME_JOINERS = english.word_set("of the de del la van von der du le da di bin al &")
+_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{5}(?:-\d{4})?", re.I)
+
+
+def respelt(prompt: Prompt, form: Form) -> Prompt:
+    """Draw each misspelt word, cognate or compound to the word of the function's that it stands for."""
+    known = set(form.vocabulary)
+    foreign = prompt.language != "en"
+
+    def drawn(word: Word) -> Word:
+        proper = word.text[0].isupper() and prompt.language != "de"
+        if word.role != "content" or word.stem in known or len(word.gloss) < 5 or proper:
+            return word
+        slips = 2 if foreign and len(word.stem) > 6 else 1
+        near = process.extract(word.stem, form.vocabulary, scorer=OSA.distance, score_cutoff=slips)
+        alike = [other for other, *_ in near if len(other) > 4 and other[0] == word.stem[0]]
+        if foreign and not alike:
+            alike = [other for other in form.vocabulary if len(other) > 4 and word.gloss.startswith(other)]
+        return evolve(word, stem=alike[0]) if alike else word
+
+    return evolve(prompt, words=tuple(map(drawn, prompt.words)))
+
+
+def find_mentions(prompt: Prompt, form: Form, today: date) -> list[Mention]:
+    moments = [
+        Mention(Kind.DAY if moment.day else Kind.CLOCK, moment.start, moment.stop, moment)
+        for moment in find_moments(prompt, today)
+    ]
+    timed = {index for moment in moments for index in moment.indexes}
+    others = [*_literals(prompt), *_names(prompt, form, timed), *_phrases(prompt, form, timed)]
+    found = moments + [mention for mention in others if timed.isdisjoint(mention.indexes)]
+    return [Mention(Kind.QUOTED, *quote) for quote in prompt.quotes] + outside_quotes(found, prompt)
+
+
+def outside_quotes(mentions: Sequence[Mention], prompt: Prompt) -> list[Mention]:
+    """A quotation is one value, so nothing is taken from inside it. It may be a number or a date, though."""
+    quoted = {index: (start, stop) for start, stop, _ in prompt.quotes for index in range(start, stop)}
+    return [
+        mention
+        for mention in mentions
+        if quoted.keys().isdisjoint(mention.indexes)
+        or (
+            quoted.get(mention.start) == (mention.start, mention.stop)
+            and mention.kind not in (Kind.NAME, Kind.PHRASE, Kind.WORD)
+        )
+    ]
+
+
+def option_mentions(prompt: Prompt, slot: Slot) -> list[Mention]:
+    """Where the prompt says one of the slot's known values, in English or in its own language."""
+    if not slot.options:
+        return []
+    spoken = [(index, word) for index, word in enumerate(prompt.words) if word.gloss not in (",", "-")]
+    readings = [[word.stem for _, word in spoken]]
+    if prompt.language != "en":
+        readings.append([stem(fold(word.text)) for _, word in spoken])
+    found = []
+    for said in readings:
+        for position, first in enumerate(said):
+            for option in slot.options.get(first, ()):
+                after = position + len(option.spelling)
+                start, word = spoken[position]
+                bare = after == position + 1 and word.role == "grammar" and word.text != option.value
+                if tuple(said[position:after]) == option.spelling and not bare:
+                    stop = spoken[after - 1][0] + 1
+                    found.append(Mention(Kind.OPTION, start, stop, option.value, option=option))
+    return outside_quotes(found, prompt)
+
+
+def _literals(prompt: Prompt) -> Iterator[Mention]:
+    for index, word in enumerate(prompt.words):
+        stop = index + 1
+        if word.number is not None:
+            yield Mention(Kind.NUMBER, index, stop, word.number, doubt=0.5 * word.ordinal)
+            if re.fullmatch(r"(?:19|20)\d\d", word.text):
+                yield Mention(Kind.YEAR, index, stop, word.number)
+        elif word.role == "literal":
+            is_url = word.gloss.startswith(("http://", "https://", "www."))
+            yield Mention(
+                Kind.URL if is_url else Kind.EMAIL if "@" in word.text else Kind.CODE, index, stop, word.text
+            )
+        elif word.gloss in ("a", "an"):
+            yield Mention(Kind.ARTICLE, index, stop, 1)
+        elif prompt.hyphenated(stop) and not prompt.hyphenated(index):
+            while prompt.hyphenated(stop):
+                stop += 1
+            yield Mention(Kind.CODE, index, stop, prompt.slice(index, stop), doubt=0.9)
+        for stop in range(index + 1, min(index + 2, len(prompt.words)) + 1):
+            if word.role in ("literal", "number") and _POSTCODE.fullmatch(prompt.slice(index, stop)):
+                yield Mention(
+                    Kind.POSTCODE, index, stop, prompt.slice(index, stop), 0.6 * (word.role == "number")
+                )
+
+
+def _is_proper(prompt: Prompt, index: int, form: Form) -> bool:
+    word = prompt.words[index]
+    if word.role in ("mark", "number") or word.text.islower() or not any(map(str.isupper, word.text)):
+        return False
+    if word.gloss == "i" or word.gloss.startswith("http") or "@" in word.text:
+        return False
+    if prompt.opens_sentence(index):
+        return word.role in ("content", "literal") and word.stem not in form.subject | form.described
+    if prompt.language == "de":
+        # German capitalises every noun, so those that are known, or follow an article, are not names.
+        common = word.gloss != fold(word.text) or word.role == "everyday" or word.stem in form.described
+        return not common and prompt.gloss(index - 1) not in english.ARTICLES - {"the"}
+    return True
+
+
+def _names(prompt: Prompt, form: Form, timed: set[int]) -> Iterator[Mention]:
+    """Runs of capitalised words, without the labels at their ends: "Project Apollo" is "Apollo"."""
+    words = prompt.words
+    proper = [index not in timed and _is_proper(prompt, index, form) for index in range(len(words))]
+    inside = list(proper)
+    for index in range(1, len(words)):
+        joins = words[index].text in _NAME_JOINERS and any(proper[index + 1 : index + 2])
+        if inside[index - 1] and (joins or prompt.hyphenated(index)):
+            inside[index] = True
+    runs = list(_runs(inside))
+    for (start, stop), following in zip(runs, [*runs[1:], None], strict=False):
+        first, last = start, stop
+        while first < last and _is_label(words[first], form):
+            first += 1
+        while first < last and _is_label(words[last - 1], form):
+            last -= 1
+        if all(word.role == "grammar" for word in words[first:last]):
+            continue
+        opens = prompt.opens_sentence(first) and len(words) > 3
+        verb_like = opens and (last - first == 1 or prompt.language != "en") and prompt.gloss(last) != "'s"
+        doubt = (
+            0.7 if verb_like else 0.3 if prompt.language == "de" and prompt.gloss(first - 1) == "the" else 0
+        )
+        yield _spanning(Kind.NAME, prompt, first, last, doubt)
+        if opens and last - first > 1:
+            yield _spanning(Kind.NAME, prompt, first + 1, last, 0.1)
+        for index in range(first + 1, last - 1):
+            if words[index].text in _NAME_JOINERS:
+                yield _spanning(Kind.NAME, prompt, first, index, 0.15)
+                yield _spanning(Kind.NAME, prompt, index + 1, last, 0.15)
+        if last < len(words) and words[last].text.isdecimal() and last not in timed:
+            yield _spanning(Kind.NAME, prompt, first, last + 1, doubt + 0.2)
+        first = start - 1 if start and words[start - 1].text.isdecimal() and stop - start > 1 else start
+        if following and following[0] == stop + 1 and prompt.gloss(stop) == ",":
+            yield _spanning(Kind.ADDRESS, prompt, first, following[1], doubt)
+        elif first < start:
+            yield _spanning(Kind.ADDRESS, prompt, first, stop, doubt)
+
+
+def _is_label(word: Word, form: Form) -> bool:
+    return word.stem in form.subject or word.text in _NAME_JOINERS or word.gloss == "id"
+
+
+def _phrases(prompt: Prompt, form: Form, timed: set[int]) -> Iterator[Mention]:
+    """Runs of words that are neither grammar, nor the stuff of any request, nor the function's own."""
+    words = prompt.words
+    telling = [
+        word.role == "content"
+        and index not in timed
+        and word.stem not in form.subject
+        and not _is_proper(prompt, index, form)
+        for index, word in enumerate(words)
+    ]
+    for start, stop in _runs(telling):
+        described = all(word.stem in form.described for word in words[start:stop])
+        verb_like = prompt.opens_sentence(start) and len(words) > 3
+        verb_like |= prompt.gloss(start - 1) in ("i", "we", "you", "please", "not", "can")
+        yield _spanning(Kind.PHRASE, prompt, start, stop, 0.4 * described + 0.5 * verb_like)
+    for index, word in enumerate(words):
+        if word.role in ("content", "everyday"):
+            yield Mention(Kind.WORD, index, index + 1, word.text, 0.5 * (word.stem in form.subject))
+
+
+def _runs(marked: Sequence[bool]) -> Iterator[tuple[int, int]]:
+    position = 0
+    for is_marked, group in groupby(marked):
+        length = len(list(group))
+        if is_marked:
+            yield position, position + length
+        position += length
+
+
+def _spanning(kind: Kind, prompt: Prompt, start: int, stop: int, doubt: float = 0.0) -> Mention:
+    return Mention(kind, start, stop, prompt.slice(start, stop), doubt)
