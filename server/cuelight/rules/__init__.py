@@ -1,0 +1,1 @@
+"""Static checks: a folder for each family, a file for each rule or tight group."""

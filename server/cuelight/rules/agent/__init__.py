@@ -1,0 +1,1 @@
+"""Agent manifest: what its schema misses."""

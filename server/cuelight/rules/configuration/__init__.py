@@ -1,0 +1,1 @@
+"""Cuelight's own files: the configuration and the routing tests."""

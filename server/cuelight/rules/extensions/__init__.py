@@ -1,0 +1,1 @@
+"""Message extensions: commands and their parameters."""

@@ -1,0 +1,1 @@
+"""Files: whether each can be found and read."""

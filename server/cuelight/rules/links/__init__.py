@@ -1,0 +1,1 @@
+"""Links: functions, operations, runtimes and their names."""

@@ -1,0 +1,1 @@
+"""Localization: language keys and their files."""

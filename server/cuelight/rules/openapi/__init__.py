@@ -1,0 +1,1 @@
+"""OpenAPI: references, servers, authentication, and what Copilot does not support."""

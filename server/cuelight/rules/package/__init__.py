@@ -1,0 +1,1 @@
+"""App package: icons, embedded files and size."""

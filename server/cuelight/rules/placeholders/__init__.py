@@ -1,0 +1,1 @@
+"""Placeholders: variables and included files."""

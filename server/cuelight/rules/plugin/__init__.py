@@ -1,0 +1,1 @@
+"""Plugin manifest: what its schema misses."""

@@ -1,0 +1,1 @@
+"""Responses: citations and Adaptive Cards."""

@@ -1,0 +1,1 @@
+"""Routing: advice that needs the embedding model, given in the editor."""

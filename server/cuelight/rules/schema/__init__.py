@@ -1,0 +1,1 @@
+"""Schemas and versions: what Microsoft's schemas demand."""

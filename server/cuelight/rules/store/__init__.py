@@ -1,0 +1,1 @@
+"""Store submission: off unless asked for."""
