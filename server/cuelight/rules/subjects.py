@@ -28,6 +28,11 @@ def plugin_manifests(project: Project) -> list[Document]:
     return project.with_role(Role.PLUGIN)
 
 
+def manifests(project: Project) -> list[Document]:
+    """Those of agents and plugins."""
+    return agent_manifests(project) + plugin_manifests(project)
+
+
 def actions(project: Project) -> tuple[Action, ...]:
     return project.agent.actions if project.agent else ()
 

@@ -132,3 +132,8 @@ def repeated(names: Iterable[Node], message: str, *, fold_case: bool = False) ->
 def lacks(holder: Node, key: str) -> bool:
     """Whether an object has no such key, not even misspelt, which has its own finding."""
     return holder.is_object and key not in holder.members and not closest(key, holder.members, cutoff=0.85)
+
+
+def written_text(node: Node) -> str:
+    """A string with its placeholders unfilled, to be copied elsewhere."""
+    return node.expansion.written if node.expansion else node.text

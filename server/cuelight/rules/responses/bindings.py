@@ -113,3 +113,9 @@ def _value_of(data: Node, scope: Scope) -> Schema:
     paths = list(paths_read(Expression(0, inner))) if token else []
     reached = scope.follow(paths[0]) if paths else {}
     return {} if isinstance(reached, DeadEnd) else reached
+
+
+def is_balanced(expression: Expression) -> bool:
+    code = re.sub(_STRING, "text", expression.text)
+    is_paired = code.count("(") == code.count(")") and code.count("[") == code.count("]")
+    return bool(code.strip()) and is_paired and "'" not in code and '"' not in code

@@ -1,0 +1,85 @@
+"""Text that looks like a placeholder and that the toolkit will not fill."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from cuelight.project.model import Project
+from cuelight.project.references import Role
+from cuelight.rules.finding import Finding, Fix, Severity
+from cuelight.rules.registry import rule
+from cuelight.rules.subjects import agent_manifests, app_manifests, documents, plugin_manifests, projects
+from cuelight.rules.wording import quoted
+from cuelight.syntax.placeholders import CALL, VARIABLE
+from cuelight.syntax.source import Edit, Source, Span
+from cuelight.syntax.tree import Document
+
+_ALMOST_VARIABLE: Final = re.compile(r"\$\{\{[^{}\r\n\"]{0,100}\}{0,2}")
+_OTHER_SYNTAX: Final = re.compile(r"\$\{ *([A-Z][A-Z0-9_]+) *\}\}?|(?<!\$)\{\{ *([A-Z][A-Z0-9_]+) *\}\}")
+_ALMOST_CALL: Final = re.compile(r"\$[\[{(]{1,2} *file\b[ (][^\"\r\n]{0,200}")
+
+
+@rule("malformed-placeholder", Severity.WARNING, documents)
+def malformed_placeholder(document: Document) -> Iterator[Finding]:
+    """Something that starts like a placeholder is not one, so it is packaged as it stands.
+
+    A variable is `${{NAME}}`, with a name of letters, digits and underscores. An included file is
+    `$[file('name.txt')]`. The toolkit leaves anything else, such as `${{API-URL}}`, in place without a word.
+    """
+    for node in document.templated:
+        for found in _ALMOST_VARIABLE.finditer(node.source.text, node.start, node.end):
+            if not VARIABLE.fullmatch(found.group()):
+                message = "A variable is written ${{NAME}}, with a name of letters, digits and underscores."
+                yield Finding(
+                    Span(node.source, *found.span()), f"{quoted(found.group())} stays as it is. {message}"
+                )
+        for found in _ALMOST_CALL.finditer(node.source.text, node.start, node.end):
+            if not CALL.match(node.source.text, found.start()):
+                message = "This stays as it is. A file is included with $[file('name.txt')]."
+                yield Finding(Span(node.source, *found.span()), message)
+
+
+@rule("variable-syntax", Severity.WARNING, projects)
+def variable_syntax(project: Project) -> Iterator[Finding]:
+    """One of the project's variables is written `${NAME}` or `{{NAME}}`, which the toolkit does not fill.
+
+    The fix writes `${{NAME}}`.
+    """
+    environment = project.environment
+    for document in (*app_manifests(project), *agent_manifests(project), *plugin_manifests(project)):
+        for found in _OTHER_SYNTAX.finditer(document.source.text):
+            name, span = found[1] or found[2], Span(document.source, *found.span())
+            if name in environment.declared or name in environment.provisioned:
+                right = f"${{{{{name}}}}}"
+                fix = Fix(f"Change to {right}", (Edit(span, right),))
+                yield Finding(
+                    span, f"{span.text} stays as it is. The variable is written {right}.", fixes=(fix,)
+                )
+
+
+@rule("unexpanded-placeholder", Severity.WARNING, projects)
+def unexpanded_placeholder(project: Project) -> Iterator[Finding]:
+    """A placeholder stands in a file where the toolkit does not fill it.
+
+    MCP tools files and response rendering templates are packaged as they are. OpenAPI descriptions and
+    included text get their variables, but no `$[file()]`.
+    """
+    for document, role in project.documents.items():
+        if role in (Role.MCP_TOOLS, Role.RENDERING_TEMPLATE, Role.OPENAPI):
+            patterns = (CALL,) if role is Role.OPENAPI else (CALL, VARIABLE)
+            for node in document.templated:
+                yield from _unfilled(document.source, role, patterns, node.start, node.end)
+    for source in {reference.source for reference in project.references if reference.role is Role.TEXT}:
+        if source:
+            yield from _unfilled(source, Role.TEXT, (CALL,), 0, len(source.text))
+
+
+def _unfilled(
+    source: Source, role: Role, patterns: tuple[re.Pattern[str], ...], start: int, end: int
+) -> Iterator[Finding]:
+    for pattern in patterns:
+        for found in pattern.finditer(source.text, start, end):
+            message = (
+                f"The toolkit does not fill {quoted(found.group())} in the {role}, so it stays as it is."
+            )
+            yield Finding(Span(source, *found.span()), message)

@@ -1,0 +1,52 @@
+"""The expressions in a card."""
+
+from collections.abc import Iterator
+
+from cuelight.project.model import Function
+from cuelight.rules.finding import Finding, Severity
+from cuelight.rules.registry import rule
+from cuelight.rules.responses.bindings import bound_strings, expressions, is_balanced, paths_read
+from cuelight.rules.responses.citations import dead_end
+from cuelight.rules.responses.shapes import DeadEnd
+from cuelight.rules.subjects import functions
+from cuelight.rules.wording import quoted
+
+
+@rule("card-binding-not-in-result", Severity.WARNING, functions)
+def card_binding_not_in_result(function: Function) -> Iterator[Finding]:
+    """A card reads a property that its data does not have, so it shows `${...}` as written, or a fallback.
+
+    A card is bound to each result that `data_path` selects. `$data` narrows that for an element and all
+    within it, and `$root` leads back out. Nothing is concluded from an open schema. Each property is reported
+    once for a card.
+    """
+    reported = set()
+    for node, scope in bound_strings(function) if function.output_schema else ():
+        for steps in (path for expression in expressions(node.text) for path in paths_read(expression)):
+            end = scope.follow(steps)
+            if not isinstance(end, DeadEnd):
+                continue
+            names = tuple(step.name for step in steps[: steps.index(end.step) + 1])
+            if names not in reported:
+                reported.add(names)
+                before = [name for name in names[:-1] if name and not name.startswith("$")]
+                yield dead_end(
+                    function,
+                    node,
+                    end,
+                    quoted(before[-1]) if before else f"The data of {quoted(function.name)} here",
+                )
+
+
+@rule("card-expression", Severity.WARNING, functions)
+def card_expression(function: Function) -> Iterator[Finding]:
+    """An expression in a card is empty, or leaves a brace, bracket or quote open, so it cannot be evaluated."""
+    for node in function.card.walk() if function.card else ():
+        for expression in expressions(node.text):
+            if not expression.closed:
+                yield Finding(node.span, 'An expression here starts with "${" and has no closing "}".')
+            elif not is_balanced(expression):
+                yield Finding(
+                    node.span,
+                    f"The expression {quoted(expression.text)} is empty or leaves a bracket or quote open.",
+                )

@@ -1,0 +1,106 @@
+"""The JSONPaths of `response_semantics`, against the response's schema."""
+
+from collections.abc import Iterator
+
+from cuelight.project.model import Function
+from cuelight.rules.finding import Finding, Fix, Related, Severity
+from cuelight.rules.registry import rule
+from cuelight.rules.responses.shapes import (
+    DeadEnd,
+    fields,
+    follow,
+    is_array,
+    parse_path,
+    result_schema,
+    results_path,
+)
+from cuelight.rules.subjects import functions, is_known_text
+from cuelight.rules.wording import place_of, quoted, respell_at, respell_value, unknown_name
+from cuelight.syntax.tree import Node, Schema
+
+
+@rule("invalid-json-path", Severity.WARNING, functions)
+def invalid_json_path(function: Function) -> Iterator[Finding]:
+    """A `data_path` or a citation field is not a JSONPath (RFC 9535), so it selects nothing.
+
+    A path starts with `$`, as in `$.results`. A name with other signs than letters, digits and underscores
+    goes in brackets: `$['first-name']`. Text cannot be joined to a path.
+    """
+    semantics = _semantics(function)
+    for node in filter(is_known_text, [semantics["data_path"], *semantics["properties"].members.values()]):
+        if parse_path(node.revealed)[1] or _compiles(node.revealed):
+            continue
+        rooted = f"$.{node.text.lstrip('.')}"
+        edits = tuple(respell_value(node)(rooted)) if parse_path(rooted)[1] else ()
+        advice = "" if node.text.startswith("$") else ' A path starts with "$".'
+        fixes = (Fix(f"Change to {quoted(rooted)}", edits),) if edits else ()
+        yield Finding(node.span, f"{quoted(node.text)} is not a JSONPath.{advice}", fixes=fixes)
+
+
+@rule("data-path-not-in-response", Severity.WARNING, functions)
+def data_path_not_in_response(function: Function) -> Iterator[Finding]:
+    """`data_path` names something that the response's schema does not have.
+
+    The call succeeds, but no result is found in it, so there is no citation and no card, and the agent may
+    report an error. A schema that lists no properties, or allows additional ones, is open, and nothing is
+    concluded from it.
+    """
+    return _not_found(function, results_path(function), function.output_schema or {}, "The response")
+
+
+@rule("citation-field-not-in-result", Severity.WARNING, functions)
+def citation_field_not_in_result(function: Function) -> Iterator[Finding]:
+    """A citation's title, URL or other field names something that a result does not have.
+
+    These paths start from each result that `data_path` selects, not from the whole response. Without its
+    URL, a citation cannot be clicked.
+    """
+    paths = _semantics(function)["properties"].members.values()
+    result = result_schema(function) if paths else {}
+    for node in paths:
+        yield from _not_found(function, node, result, f"A result at {results_path(function).text}")
+
+
+def dead_end(function: Function, node: Node, end: DeadEnd, holder: str, consequence: str = "") -> Finding:
+    """The finding for a path, in a string, that the schema rules out."""
+    name = end.step.name
+    backing = (
+        function.operation.success[1]
+        if function.operation
+        else function.tool and function.tool.node["outputSchema"]
+    )
+    related = [Related(backing.head, "The response is described here.")] if backing else []
+    if name is None:
+        return Finding(node.span, f"{holder} is not an array.", related=tuple(related))
+    place = place_of(node, name, end.step.start)
+    if is_array(end.schema):
+        message = f"{holder} is an array, so it has no {quoted(name)}{consequence}."
+        return Finding(place or node.span, message, related=tuple(related))
+    message = f"{holder} has no {quoted(name)}{consequence}."
+    return unknown_name(
+        place or node.span, message, name, fields(end.schema), respell_at(place), related=related
+    )
+
+
+def _not_found(function: Function, node: Node, schema: Schema, holder: str) -> Iterator[Finding]:
+    steps = parse_path(node.text)[0] if is_known_text(node) else []
+    if isinstance(end := follow(schema, steps), DeadEnd):
+        before = [step.name for step in steps[: steps.index(end.step)] if step.name]
+        yield dead_end(function, node, end, quoted(before[-1]) if before else holder)
+
+
+def _semantics(function: Function) -> Node:
+    return function.declaration["capabilities"]["response_semantics"]
+
+
+def _compiles(path: str) -> bool:
+    if not path.startswith("$"):
+        return False
+    # Importing this takes as long as a third of a whole check, and only filters and slices need it.
+    import jsonpath
+
+    try:
+        jsonpath.compile(path, strict=True)
+    except (jsonpath.JSONPathError, RecursionError):
+        return False
+    return True
