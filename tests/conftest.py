@@ -28,3 +28,9 @@ def matcher(encoder):
     from cuelight.matching.matcher import Matcher
 
     return Matcher(encoder)
+
+
+@pytest.fixture
+def without_model(tmp_path):
+    """Variables under which a server finds no model, for tests that should not pay for loading one."""
+    return {"CUELIGHT_MODEL": str(tmp_path / "no such model")}

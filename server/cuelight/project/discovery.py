@@ -85,6 +85,11 @@ def entries_in(files: Files, folder: Path) -> Iterator[Entry]:
         yield from (Entry(path, role, package, root) for path, role in others)
 
 
+def is_entry_like(files: Files, path: Path) -> bool:
+    role, names_agent = _recognise(files, path)
+    return names_agent or role in (Role.AGENT, Role.PLUGIN)
+
+
 def _holds_any(folder: Path, paths: list[Path]) -> bool:
     return any(path.is_relative_to(folder) for path in paths)
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from threading import RLock
 
-from cuelight.project.discovery import Entry, entries_in, find_entries, is_skipped
+from cuelight.project.discovery import Entry, entries_in, find_entries, is_entry_like, is_skipped
 from cuelight.project.files import Files, absolute
 from cuelight.project.loader import read_project
 from cuelight.project.model import Project
 from cuelight.project.reading import Reading
 from cuelight.project.references import Role
-from cuelight.project.toolkit import DEFAULT_ENVIRONMENT, ENVIRONMENT_NAME
+from cuelight.project.toolkit import DEFAULT_ENVIRONMENT, ENVIRONMENT_NAME, PROJECT_FILE
 
 
 class ProjectError(Exception):
@@ -32,6 +32,10 @@ class Workspace:
     def projects(self) -> list[Project]:
         with self._lock:
             return [self._snapshot(entry) for entry in self._discovered()]
+
+    def entry_files(self) -> list[Path]:
+        with self._lock:
+            return [entry.path for entry in self._discovered()]
 
     def projects_using(self, path: Path) -> list[Project]:
         """Those that read the file, or that looked for it in vain."""
@@ -61,17 +65,24 @@ class Workspace:
             if self._entries is not None and self._may_start_project(path):
                 self._entries = None
 
-    def files_changed(self, paths: Iterable[Path]) -> None:
+    def files_changed(self, paths: Iterable[Path]) -> bool:
+        """Take note of changes on disk. False when none of them can matter to any project."""
         with self._lock:
+            matters = False
             for path in paths:
-                read_by = [reading for _, reading in self._loaded.values() if path in reading.stamps]
+                readings = [reading for _, reading in self._loaded.values()]
+                read_by = [reading for reading in readings if path in reading.stamps]
                 for reading in read_by:
+                    # A timestamp can be too coarse to tell two quick writes apart.
                     reading.stamps[path] = object()
-                gone = self.files.stamp(path) is None
-                reshapes = path.suffix in (".json", ".yml") or path.is_dir() or (gone and read_by)
-                is_entry = any(entry.path.is_relative_to(path) for entry in self._loaded)
-                if self._is_searched(path) and (is_entry or (reshapes and (gone or not read_by))):
+                holds_entry = any(entry.path.is_relative_to(path) for entry in self._entries or ())
+                is_news = not read_by or not path.exists()
+                if holds_entry or (is_news and self._is_searched(path) and _may_hold_entry(path)):
                     self._entries = None
+                matters |= (
+                    self._entries is None or bool(read_by) or any(path.parent in r.stamps for r in readings)
+                )
+            return matters
 
     def set_folders(self, folders: Iterable[Path]) -> None:
         with self._lock:
@@ -83,19 +94,17 @@ class Workspace:
             self._environments[project.root] = name
 
     def _is_searched(self, path: Path) -> bool:
-        inside = [
-            path.relative_to(folder).parts[:-1] for folder in self.folders if path.is_relative_to(folder)
-        ]
-        return not inside or not all(any(map(is_skipped, parts)) for parts in inside)
+        ways = (path.relative_to(folder).parts for folder in self.folders if path.is_relative_to(folder))
+        return any(not any(map(is_skipped, way[:-1])) for way in ways)
 
     def _may_start_project(self, path: Path) -> bool:
-        if path.suffix != ".json" or any(path in reading.stamps for _, reading in self._loaded.values()):
+        if any(path in reading.stamps for _, reading in self._loaded.values()):
             return False
-        if not self._is_searched(path) or any(
-            path.is_relative_to(e.package) and p.agent for e, (p, _) in self._loaded.items()
-        ):
+        if any(_covers(project, path) for project, _ in self._loaded.values()):
             return False
-        return any(entry not in self._loaded for entry in entries_in(self.files, path.parent))
+        if not any(path.is_relative_to(folder) for folder in self.folders):
+            return any(entry not in self._loaded for entry in entries_around(self.files, path))
+        return path.suffix == ".json" and self._is_searched(path) and is_entry_like(self.files, path)
 
     def _discovered(self) -> list[Entry]:
         if self._entries is None:
@@ -130,7 +139,14 @@ class Workspace:
         return project
 
 
+def _may_hold_entry(path: Path) -> bool:
+    is_folder = not is_skipped(path.name) and path.is_dir()
+    return is_folder or path.suffix == ".json" or bool(PROJECT_FILE.fullmatch(path.name))
+
+
 def _covers(project: Project, path: Path) -> bool:
+    if not str(path).startswith(str(project.root)):
+        return False
     names_agent = any(reference.role in (Role.AGENT, Role.PLUGIN) for reference in project.references)
     in_package = project.manifest is not None and names_agent and path.is_relative_to(project.package)
     return in_package or any(document.path == path for document in project.documents)

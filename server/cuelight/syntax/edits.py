@@ -19,6 +19,14 @@ def rename_key(member: Node, name: str) -> Edit:
     return _replace_token(member.key_span, name)
 
 
+def replace_value(node: Node, value: Json) -> Edit:
+    """On one line if the old value was."""
+    source = node.source
+    if source.line_of(node.start) == source.line_of(node.end):
+        return Edit(node.span, json.dumps(value, ensure_ascii=False))
+    return Edit(node.span, _indented(source, value, source.newline + _indent(source, node.start)))
+
+
 def add_member(holder: Node, name: str, value: Json, *, first: bool = False) -> Edit:
     return _insert(holder, f"{json.dumps(name, ensure_ascii=False)}: ", value, first)
 
@@ -48,25 +56,28 @@ def _replace_token(span: Span, text: str) -> Edit:
 
 def _insert(holder: Node, prefix: str, value: Json, first: bool) -> Edit:
     source, siblings = holder.source, _in_order(holder)
-    found = _FIRST_INDENT.search(source.text)
-    unit = found[1] if found else "  "
-
-    def written(line_start: str) -> str:
-        return prefix + json.dumps(value, indent=unit, ensure_ascii=False).replace("\n", line_start)
-
     if not siblings:
         outer = source.newline + _indent(source, holder.start)
-        return Edit(
-            Span(source, holder.start + 1, holder.end - 1), outer + unit + written(outer + unit) + outer
-        )
+        inner = outer + _unit(source)
+        entry = prefix + _indented(source, value, inner)
+        return Edit(Span(source, holder.start + 1, holder.end - 1), inner + entry + outer)
     neighbour = siblings[0 if first else -1]
     if source.line_of(_start(neighbour)) == source.line_of(holder.start):
         gap, entry = " ", prefix + json.dumps(value, ensure_ascii=False)
     else:
         gap = source.newline + _indent(source, _start(neighbour))
-        entry = written(gap)
+        entry = prefix + _indented(source, value, gap)
     at = _start(neighbour) if first else neighbour.end
     return Edit(Span(source, at, at), f"{entry},{gap}" if first else f",{gap}{entry}")
+
+
+def _indented(source: Source, value: Json, line_start: str) -> str:
+    return json.dumps(value, indent=_unit(source), ensure_ascii=False).replace("\n", line_start)
+
+
+def _unit(source: Source) -> str:
+    found = _FIRST_INDENT.search(source.text)
+    return found[1] if found else "  "
 
 
 def _in_order(holder: Node) -> list[Node]:

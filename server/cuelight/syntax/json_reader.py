@@ -123,13 +123,16 @@ class _Reader:
         if self.kind in ("{", "["):
             return self.container()
         if self.kind not in _VALUE_KINDS:
-            self.report_missing("", "A value is missing after this.", offer=False)
-            return Node(self.source, self.previous_end, self.previous_end, None)
+            return self.missing_value()
         node = Node(self.source, self.start, self.end, self.scalar())
         if type(node.value) is str and may_hold_placeholder(node.value):
             self.templated.append(node)
         self.advance()
         return node
+
+    def missing_value(self) -> Node:
+        self.report_missing("", "A value is missing after this.", offer=False)
+        return Node(self.source, self.previous_end, self.previous_end, None)
 
     def scalar(self) -> Json:
         written = self.text[self.start : self.end]
@@ -177,7 +180,7 @@ class _Reader:
         indent = self.indentation(self.start)[0] if self.trust_indentation else -1
         self.closers.append(closer)
         self.advance()
-        comma, after_entry = -1, False
+        comma, after_entry, entry_end = -1, False, self.previous_end
         while not self.at_end_of(closer, indent):
             if self.kind == "," and after_entry:
                 comma, after_entry = self.start, False
@@ -189,7 +192,7 @@ class _Reader:
                     self.member(node.value)
                 else:
                     node.value.append(self.value())
-                comma, after_entry = -1, True
+                comma, after_entry, entry_end = -1, True, self.previous_end
             else:
                 self.skip_stray()
         self.closers.pop()
@@ -200,7 +203,10 @@ class _Reader:
         else:
             self.unbalanced = True
             opened = f'"{self.text[node.start]}" on line {node.span.line}'
-            self.report_missing(closer, f'A "{closer}" is missing here, to close the {opened}.', comma < 0)
+            message = f'A "{closer}" is missing here, to close the {opened}.'
+            self.report(entry_end - 1, entry_end, message, self.text[entry_end - 1] + closer)
+            # A comma that was taken as ours belongs to the parent, which must not miss it.
+            self.quiet_until = max(self.quiet_until, comma)
         node.end = max(self.previous_end, node.end)
         return node
 
@@ -246,6 +252,8 @@ class _Reader:
     def skip_stray(self) -> None:
         self.unbalanced |= self.kind != ","
         mend = "" if self.kind == "," else None
+        if self.kind in ("}", "]") and self.problems and self.problems[-1].fix is None:
+            self.quiet_until = self.start  # The mistake just before it has taken its opening bracket.
         self.report(self.start, self.end, f'"{self.text[self.start : self.end]}" does not belong here.', mend)
         if self.kind in ("{", "["):
             self.value()
@@ -269,8 +277,7 @@ class _Reader:
             self.report_missing(":", "A colon is missing after this key.", self.kind in _VALUE_KINDS)
             self.hush_if_same_line()
         if self.kind == "string" and _COLON_AHEAD.match(self.text, self.end):
-            self.report_missing("", "A value is missing after this.", offer=False)
-            node = Node(self.source, self.previous_end, self.previous_end, None)
+            node = self.missing_value()
         else:
             node = self.value()
         node.key_start, node.key_end = key_start, key_end

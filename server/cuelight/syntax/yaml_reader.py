@@ -39,7 +39,7 @@ _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udff
 _ADVICE = {
     "mapping values are not allowed": "Check the indentation, or put quotes around text that holds a colon.",
     "did not find expected key": "Check the indentation, and the quotes on the line above.",
-    "cannot start any token": "Indent with spaces, not tabs, and put quotes around text that starts with @ or `.",
+    "cannot start any token": "Indent with spaces, and put quotes around text that starts with @ or `.",
     "tab character": "Indent with spaces, not tabs.",
     "unexpected end of stream": "A closing quote is missing.",
 }
@@ -87,6 +87,8 @@ class _Reader:
         except PastLimit as past:
             return past.document(Span(self.source, self.at, self.at + 1))
         except yaml.MarkedYAMLError as error:
+            if "nesting depth" in (error.problem or ""):
+                return PastLimit(TOO_DEEP).document(Span(self.source, self.at, self.at + 1))
             raise self.explained(error) from error
         return Document(self.source, root, (), tuple(self.duplicates), templated=tuple(self.templated))
 
