@@ -1,9 +1,15 @@
-"""Knowledge capabilities on local files."""
+"""Knowledge capabilities on local files: what the turn loop, the editor and the command line call."""
 
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from cuelight.knowledge.progress import Progress
+from cuelight.knowledge.choice import Chooser
+from cuelight.knowledge.index import Index
+from cuelight.knowledge.progress import Cancelled, Progress
+from cuelight.knowledge.search import Searcher
+from cuelight.matching.encoder import Wait
 from cuelight.matching.matcher import Matcher
 from cuelight.matching.result import Match
 from cuelight.orchestrator.records import CapabilityChoice, CapabilityUse
@@ -11,26 +17,45 @@ from cuelight.project.model import Capability, Project
 
 
 class LocalKnowledge:
+    """Safe to call from any thread."""
+
     def __init__(
         self, matcher: Matcher, *, wait: bool = True, on_progress: Callable[[Progress], None] | None = None
     ) -> None:
+        """Without `wait`, indexing runs in the background, and a search that it would delay goes by words."""
         self._encoder = matcher.encoder
+        self._wait = wait
+        self._index = Index(self._encoder, on_progress)
 
     def choose(self, project: Project, match: Match) -> CapabilityChoice:
-        declared = project.agent.capabilities if project.agent and not match.selected else ()
-        return CapabilityChoice(declared[:1], True, "No function was selected.")
+        if not project.agent or not project.agent.capabilities:
+            return CapabilityChoice((), True, "The agent declares no capability.")
+        wait = Wait.BRIEFLY if match.selected and not self._wait else Wait.FULLY
+        return Chooser(project, project.agent, match, self._encoder, self._index, wait).choose()
 
     def search(self, project: Project, capability: Capability, search_text: str) -> CapabilityUse:
-        return CapabilityUse(capability, "not_simulated", search_text, log=("Nothing stands in for it.",))
+        started = time.perf_counter()
+        outcome = Searcher(self._encoder, self._index, self._wait).search(project, capability, search_text)
+        latency_ms = round((time.perf_counter() - started) * 1000)
+        log = tuple(map(project.redact, outcome.log))
+        return CapabilityUse(capability, outcome.status, search_text, outcome.results, latency_ms, log)
 
     def index(self, project: Project) -> None:
-        """Nothing is indexed yet."""
+        """Brings every source up to date before it returns, unless it is cancelled."""
+        run = self._index.new_run(project.root)
+        try:
+            with suppress(Cancelled):
+                self._index.update(project, run)
+        finally:
+            run.finish()
 
     def start(self, project: Project) -> None:
-        """Nothing is indexed yet."""
+        """The same in the background. After `cancel` it does nothing, until a search needs the index."""
+        if project.agent and project.agent.capabilities:
+            self._index.start(project)
 
     def cancel(self, root: Path) -> None:
-        """Nothing is indexed yet."""
+        self._index.cancel(root)
 
     def close(self) -> None:
-        """Nothing is indexed yet."""
+        self._index.cancel(None)

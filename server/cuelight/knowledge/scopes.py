@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 from typing import TypeAlias
 from urllib.parse import unquote
 
@@ -32,6 +31,22 @@ _CONNECTOR_FILTERS = {
 
 
 @frozen
+class ItemFilter:
+    """Narrows a connection. An item is a file: its id is its name, and its containers are its folders."""
+
+    ids: frozenset[Address]
+    paths: frozenset[Address]
+    containers: frozenset[Address]
+
+    def passes(self, path: Address) -> bool:
+        return (
+            any((name,) in self.ids for file in path[-1:] for name in (file, file.rpartition(".")[0]))
+            or any(path[: len(prefix)] == prefix for prefix in self.paths)
+            or any((folder,) in self.containers for folder in path[:-1])
+        )
+
+
+@frozen
 class Scope:
     """One site, folder, connection, mailbox, chat, meeting or table that a capability declares."""
 
@@ -40,27 +55,16 @@ class Scope:
     """What cuelight.toml calls it. It keeps the manifest's placeholders, so it is safe to write there."""
     addresses: frozenset[Address]
     """The name as written and as expanded, and its short form where it has one."""
-    connection: Node | None = None
+    items: ItemFilter | None = None
 
-    def holds(self, address: Address) -> bool:
-        return any(
-            address[: len(own)] == own and self._passes_filters(address[len(own) :]) for own in self.addresses
-        )
+    def contains(self, address: Address) -> bool:
+        return any(address[: len(own)] == own for own in self.addresses)
 
-    def _passes_filters(self, path: Address) -> bool:
-        """A connection's item is a file: its id is the file's name, and its containers are its folders."""
-        if self.connection is None or not path:
-            return True
-        ids, paths, containers = (
-            [address_of(node.revealed) for node in _filter_values(self.connection, key)]
-            for key in ("items_by_external_id", "items_by_path", "items_by_container_name")
-        )
-        return (
-            not (ids or paths or containers)
-            or any(item in ((path[-1],), (PurePosixPath(path[-1]).stem,)) for item in ids)
-            or any(path[: len(prefix)] == prefix for prefix in paths)
-            or any((folder,) in containers for folder in path[:-1])
-        )
+    def overlaps(self, address: Address) -> bool:
+        return self.contains(address) or any(own[: len(address)] == address for own in self.addresses)
+
+    def admits(self, address: Address) -> bool:
+        return self.contains(address) and (self.items is None or self.items.passes(address[1:]))
 
 
 def address_of(name: str) -> Address:
@@ -69,7 +73,7 @@ def address_of(name: str) -> Address:
 
 
 def describe_scope(capability: Capability) -> list[str]:
-    """One line for each part of the declared scope. None means that the whole source is open."""
+    """One line for each part of the declared scope. With no line, the whole source is open."""
     node = capability.node
     lines = [scope.description for scope in declared_scopes(capability)]
     lines += [f"File: {file['file'].text}" for file in node["files"] if file["file"].text]
@@ -123,11 +127,11 @@ def unapplied_filters(capability: Capability) -> list[str]:
     )
 
 
-def _scope(description: str, *path: Node, connection: Node | None = None) -> Scope:
+def _scope(description: str, *path: Node, items: ItemFilter | None = None) -> Scope:
     written = [node.expansion.written if node.expansion else node.text for node in path]
     forms = (written, [node.text for node in path], [node.revealed for node in path])
     names = [name for form in forms for name in ("/".join(form), form[-1])]
-    return Scope(description, names[0], frozenset(filter(None, map(address_of, names))), connection)
+    return Scope(description, names[0], frozenset(filter(None, map(address_of, names))), items)
 
 
 def _listed(label: str, entries: Node, key: str) -> list[Scope]:
@@ -156,7 +160,12 @@ def _connection(entry: Node) -> Scope:
             parts.append(f"{label}: {', '.join(value.text for value in values)}")
     if terms := entry["additional_search_terms"].text:
         parts.append(f"search terms: {terms}")
-    return _scope("; ".join(parts), entry["connection_id"], connection=entry)
+    filters = [
+        frozenset(address_of(value.revealed) for value in _filter_values(entry, key))
+        for key in ("items_by_external_id", "items_by_path", "items_by_container_name")
+    ]
+    items = ItemFilter(*filters) if any(filters) else None
+    return _scope("; ".join(parts), entry["connection_id"], items=items)
 
 
 def _mailboxes(node: Node) -> Iterator[Scope]:

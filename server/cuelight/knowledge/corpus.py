@@ -1,0 +1,120 @@
+"""A source's passages, ready to search. Only files that have changed are read again."""
+
+import hashlib
+from contextlib import closing
+from functools import cached_property
+from pathlib import Path
+
+from attrs import field, frozen
+
+from cuelight import __version__
+from cuelight.knowledge.listing import Stamp, suffix_of
+from cuelight.knowledge.passages import Extract
+from cuelight.knowledge.progress import Run
+from cuelight.knowledge.readers.content import Block
+from cuelight.knowledge.readers.formats import PLAIN, read_document
+from cuelight.knowledge.readers.process import ReaderProcess
+from cuelight.matching.encoder import Collection
+from cuelight.matching.language import is_english
+from cuelight.matching.lexical import LexicalIndex
+from cuelight.matching.models import MULTILINGUAL, PASSAGES, cache_folder
+from cuelight.matching.worker.cache import VectorCache
+
+MAX_PASSAGES = 100_000
+# This much plain text is read sooner than a second process starts.
+QUICK_BYTES = 200_000
+
+_CACHE_FILE = "passages-1.sqlite"
+_LANGUAGE_SAMPLE = 50
+
+
+@frozen
+class Entry:
+    path: str
+    title: str
+    date: str
+    block: Block
+
+    @property
+    def searched_text(self) -> str:
+        """A passage often leaves its subject to the title and the headings."""
+        return f"{', '.join(filter(None, (self.title, self.block.heading)))}: {self.block.text}"
+
+
+@frozen(eq=False)
+class Corpus:
+    stamps: dict[str, Stamp] = field(factory=dict)
+    """Of the files that were read."""
+    extracts: dict[str, Extract] = field(factory=dict)
+    entries: tuple[Entry, ...] = ()
+    lexical: LexicalIndex = field(factory=lambda: LexicalIndex(()))
+
+    @cached_property
+    def failures(self) -> dict[str, str]:
+        return {path: extract.failure for path, extract in self.extracts.items() if extract.failure}
+
+    @cached_property
+    def multilingual(self) -> Collection:
+        return Collection(MULTILINGUAL, [entry.searched_text for entry in self.entries])
+
+    @cached_property
+    def collection(self) -> Collection:
+        """For a question in English."""
+        sample = self.entries[:: len(self.entries) // _LANGUAGE_SAMPLE + 1]
+        foreign = sum(not is_english(entry.block.text) for entry in sample if not entry.block.is_record)
+        return (
+            self.multilingual if foreign > len(sample) / 4 else Collection(PASSAGES, self.multilingual.texts)
+        )
+
+
+def read_corpus(files: dict[str, Stamp], earlier: Corpus, run: Run, *, quickly: bool = False) -> Corpus:
+    """With `quickly`, the files that would need the second process are left for later."""
+    if files == earlier.stamps:
+        return earlier
+    extracts = {path: earlier.extracts[path] for path in files if earlier.stamps.get(path) == files[path]}
+    changed = [path for path in files if path not in extracts]
+    budget = QUICK_BYTES
+    cache = VectorCache(cache_folder() / _CACHE_FILE)
+    with closing(ReaderProcess()) as process:
+        for done, path in enumerate(changed):
+            run.advance("Reading documents", done, len(changed))
+            try:
+                data = Path(path).read_bytes()
+            except OSError as error:
+                extracts[path] = Extract(failure=f"cannot be read: {error.strerror}")
+                continue
+            suffix, digest = suffix_of(path), hashlib.sha256(data).hexdigest()
+            reader = f"{__version__}{suffix}"
+            if cached := cache.read(reader, [digest]):
+                extracts[path] = Extract.from_bytes(cached[digest])
+                continue
+            if suffix in PLAIN and len(data) <= budget:
+                budget -= len(data)
+                extracts[path] = read_document(suffix, data)
+            elif quickly:
+                continue
+            else:
+                extracts[path] = process.read(suffix, data)
+            if not extracts[path].may_pass:
+                cache.write(reader, {digest: extracts[path].to_bytes()})
+    stamps = {path: stamp for path, stamp in files.items() if path in extracts}
+    if stamps == earlier.stamps:
+        return earlier
+    return _assembled(stamps, extracts)
+
+
+def _assembled(stamps: dict[str, Stamp], extracts: dict[str, Extract]) -> Corpus:
+    entries: list[Entry] = []
+    for path in stamps:
+        extract = extracts[path]
+        if len(entries) + len(extract.passages) > MAX_PASSAGES:
+            extracts[path] = Extract(
+                failure=f"would take the source past its limit of {MAX_PASSAGES:,} passages"
+            )
+            continue
+        title = extract.title or Path(path).stem.replace("_", " ").replace("-", " ")
+        entries += [Entry(path, title, extract.date, block) for block in extract.passages]
+    # People ask for a document by its file's name, too.
+    names = {path: Path(path).stem for path in stamps if extracts[path].title}
+    lexical = LexicalIndex([f"{entry.searched_text} {names.get(entry.path, '')}" for entry in entries])
+    return Corpus(stamps, extracts, tuple(entries), lexical)

@@ -1,0 +1,175 @@
+"""Keeps each source's corpus and vectors up to date, in the caller's thread or in the background."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from weakref import WeakSet
+
+from attrs import define, field
+
+from cuelight.knowledge.corpus import Corpus, read_corpus
+from cuelight.knowledge.listing import Listing, has_documents, list_documents
+from cuelight.knowledge.progress import Cancelled, Progress, Run
+from cuelight.matching.encoder import Collection, Encoder
+from cuelight.matching.messages import ModelUnavailable
+from cuelight.project.model import Capability, Project
+
+# A source of this size is read in the time that a turn takes.
+_GLANCE_FILES = 100
+_GLANCE_BYTES = 2 * 2**20
+_POLL_SECONDS = 0.01
+
+
+@define
+class _Shelf:
+    corpus: Corpus = field(factory=Corpus)
+    reading: threading.Lock = field(factory=threading.Lock)
+    is_large: bool = False
+
+
+@define
+class _Job:
+    run: Run
+    next_project: Project | None
+    """The snapshot for the next pass. Any number of requests during one pass make one more."""
+    ended: threading.Event = field(factory=threading.Event)
+
+
+class Index:
+    def __init__(self, encoder: Encoder, on_progress: Callable[[Progress], None] | None) -> None:
+        self._encoder = encoder
+        self._on_progress = on_progress
+        self._shelves: dict[tuple[Path, str], _Shelf] = {}
+        self._encoded: WeakSet[Collection] = WeakSet()
+        self._wanted: WeakSet[Collection] = WeakSet()
+        self._jobs: dict[Path, _Job] = {}
+        self._runs: WeakSet[Run] = WeakSet()
+        self._cancelled: set[Path] = set()
+        self._lock = threading.Lock()
+
+    def new_run(self, root: Path) -> Run:
+        run = Run(root, self._on_progress)
+        with self._lock:
+            self._runs.add(run)
+        return run
+
+    def corpus(self, project: Project, capability: Capability) -> Corpus:
+        """As it was last read."""
+        return self._shelf(project, capability).corpus
+
+    def glance(self, project: Project, capability: Capability) -> Corpus:
+        """What is known of a source without waiting: all of a small one, and a large one as last read."""
+        shelf = self._shelf(project, capability)
+        if not shelf.is_large and shelf.reading.acquire(blocking=False):
+            try:
+                listing = list_documents(project, capability, _GLANCE_FILES)
+                shelf.is_large = _is_large(listing)
+                if not shelf.is_large:
+                    shelf.corpus = read_corpus(listing.files, shelf.corpus, Run(project.root), quickly=True)
+            finally:
+                shelf.reading.release()
+        return shelf.corpus
+
+    def read(self, project: Project, capability: Capability, listing: Listing, run: Run) -> Corpus:
+        shelf = self._shelf(project, capability)
+        with shelf.reading:
+            shelf.is_large = _is_large(listing)
+            shelf.corpus = read_corpus(listing.files, shelf.corpus, run)
+            return shelf.corpus
+
+    def is_encoded(self, collection: Collection) -> bool:
+        return collection in self._encoded or not collection.texts
+
+    def encode(self, collection: Collection, run: Run) -> None:
+        """Raises ModelUnavailable or Cancelled."""
+        if not self.is_encoded(collection):
+            run.advance("Indexing passages", 0, len(collection.texts))
+            self._encoder.index(collection, lambda done, total: run.advance("Indexing passages", done, total))
+            self._encoded.add(collection)
+
+    def update(self, project: Project, run: Run) -> None:
+        """Reads every source first, so that all can be searched by their words as soon as possible."""
+        declared = project.agent.capabilities if project.agent else ()
+        corpora = [
+            self.read(project, capability, list_documents(project, capability), run)
+            for capability in declared
+            if has_documents(project, capability)
+        ]
+        for corpus in corpora:
+            for collection in (corpus.collection, corpus.multilingual):
+                if collection is corpus.collection or collection in self._wanted:
+                    with suppress(ModelUnavailable):  # A search names the cause.
+                        self.encode(collection, run)
+
+    def start(self, project: Project) -> None:
+        if project.root not in self._cancelled:
+            self._job(project)
+
+    def want(self, collection: Collection) -> None:
+        """Has the background pass encode a collection that it would not by itself."""
+        self._wanted.add(collection)
+
+    def await_background(
+        self, project: Project, is_ready: Callable[[], bool], seconds: float
+    ) -> Progress | None:
+        """Gives the background pass some time, resuming it if need be. Returns its progress if that is too little."""
+        if is_ready():
+            return None
+        self._cancelled.discard(project.root)
+        job, deadline = self._job(project), time.monotonic() + seconds
+        while not job.ended.wait(_POLL_SECONDS) and not is_ready():
+            if time.monotonic() > deadline:
+                return job.run.latest
+        return job.run.latest if job.run.cancelled.is_set() and not is_ready() else None
+
+    def cancel(self, root: Path | None) -> None:
+        """For one project, or for all."""
+        with self._lock:
+            for run in self._runs:
+                if root in (None, run.latest.root):
+                    run.cancelled.set()
+            self._cancelled.update([root] if root else self._jobs)
+
+    def _shelf(self, project: Project, capability: Capability) -> _Shelf:
+        key = project.root, capability.name
+        return self._shelves.get(key) or self._shelves.setdefault(key, _Shelf())
+
+    def _job(self, project: Project) -> _Job:
+        run = self.new_run(project.root)
+        with self._lock:
+            job = self._jobs.get(project.root)
+            if job and not job.run.cancelled.is_set():
+                job.next_project = project
+                return job
+            previous, job = job, _Job(run, project)
+            self._jobs[project.root] = job
+        threading.Thread(target=self._work, args=(job, previous), name="indexing", daemon=True).start()
+        return job
+
+    def _work(self, job: _Job, previous: _Job | None) -> None:
+        if previous:
+            previous.ended.wait()  # Its last report must come before this one's first.
+        try:
+            with suppress(Cancelled):
+                while project := self._take_next(job):
+                    self.update(project, job.run)
+        finally:
+            job.next_project = None
+            self._take_next(job)
+            job.run.finish()
+            job.ended.set()
+
+    def _take_next(self, job: _Job) -> Project | None:
+        """With nothing left to take, the job is retired, so that no request can be left in it."""
+        with self._lock:
+            project, job.next_project = job.next_project, None
+            if project is None and self._jobs.get(job.run.latest.root) is job:
+                del self._jobs[job.run.latest.root]
+            return project
+
+
+def _is_large(listing: Listing) -> bool:
+    sizes = [size for size, *_ in listing.files.values()]
+    return listing.is_cut_short or len(sizes) > _GLANCE_FILES or sum(sizes) > _GLANCE_BYTES

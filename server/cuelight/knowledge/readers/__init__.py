@@ -1,0 +1,1 @@
+"""Turns a document of each format into blocks of text that know their place."""

@@ -1,0 +1,38 @@
+"""Which reader takes which file."""
+
+from collections.abc import Callable
+
+from cuelight.knowledge.passages import Extract, extract_of
+from cuelight.knowledge.readers import office, plain
+from cuelight.knowledge.readers.content import Content, UnreadableDocument
+
+PLAIN: dict[str, Callable[[bytes], Content]] = {
+    ".txt": plain.read_text,
+    ".md": plain.read_markdown,
+    ".markdown": plain.read_markdown,
+    ".html": plain.read_html,
+    ".htm": plain.read_html,
+    ".json": plain.read_json,
+    ".csv": plain.read_csv,
+    ".tsv": plain.read_csv,
+    ".eml": plain.read_mail,
+}
+READERS = PLAIN | {
+    ".docx": office.read_docx,
+    ".pptx": office.read_pptx,
+    ".xlsx": office.read_xlsx,
+    ".pdf": office.read_pdf,
+}
+
+
+def read_document(suffix: str, data: bytes) -> Extract:
+    """Never raises: a file that cannot be read gives an extract that says why."""
+    try:
+        return extract_of(READERS[suffix](data))
+    except UnreadableDocument as error:
+        return Extract(failure=str(error))
+    except ImportError as error:
+        return Extract(failure=f"needs {error.name}, which is not installed", may_pass=True)
+    except Exception as error:  # The libraries raise all kinds of errors on a damaged file.
+        cause = " ".join(str(error).split())[:120] or type(error).__name__
+        return Extract(failure=f"is damaged, or is not a {suffix} file ({cause})")

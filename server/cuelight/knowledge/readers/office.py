@@ -1,0 +1,105 @@
+"""Word, PowerPoint, Excel and PDF. Each library is slow to import, so each waits for its first file."""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from datetime import datetime, time
+from typing import Any
+
+from cuelight.knowledge.readers.content import Content, Outline, UnreadableDocument, labelled_rows
+
+MAX_UNPACKED_BYTES = 100 * 2**20
+
+# Office wraps a protected file in its old binary container.
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_HEADING_STYLE = re.compile(r"Title|Heading (\d)")
+_PARAGRAPH_END = re.compile(r"\n\s*\n|(?<=[.!?]) *\n")
+
+
+def read_docx(data: bytes) -> Content:
+    import docx
+    from docx.table import Table
+
+    outline = Outline()
+    for part in docx.Document(_archive(data)).iter_inner_content():
+        if isinstance(part, Table):
+            outline.add_table([cell.text for cell in row.cells] for row in part.rows)
+        elif style := _HEADING_STYLE.fullmatch(getattr(part.style, "name", None) or ""):
+            outline.heading(int(style[1] or 0), part.text)
+        else:
+            outline.add(part.text)
+    return outline.content()
+
+
+def read_pptx(data: bytes) -> Content:
+    import pptx
+
+    outline = Outline()
+    for number, slide in enumerate(pptx.Presentation(_archive(data)).slides, 1):
+        title, location = slide.shapes.title, f"slide {number}"
+        outline.heading(2, title.text if title is not None else "")
+        shapes = [shape for shape in _ungrouped(slide.shapes) if shape != title]
+        texts = [shape.text for shape in shapes if shape.has_text_frame]
+        if slide.has_notes_slide and slide.notes_slide.notes_text_frame is not None:
+            texts.append(slide.notes_slide.notes_text_frame.text)
+        if not "".join(texts).strip() and title is not None:
+            texts = [title.text]
+        for text in texts:
+            outline.add("; ".join(filter(None, text.splitlines())), location)
+        for table in (shape.table for shape in shapes if getattr(shape, "has_table", False)):
+            outline.add_table(([cell.text for cell in row.cells] for row in table.rows), location)
+    return outline.content()
+
+
+def read_xlsx(data: bytes) -> Content:
+    import openpyxl
+
+    outline = Outline()
+    for sheet in openpyxl.load_workbook(_archive(data), read_only=True, data_only=True).worksheets:
+        # Some writers record a wrong size, which would cut the sheet short.
+        sheet.reset_dimensions()  # type: ignore[union-attr]
+        outline.heading(2, sheet.title)
+        rows = ([_shown(cell) for cell in row] for row in sheet.iter_rows())
+        for number, text in labelled_rows(enumerate(rows, 1)):
+            outline.add(text, f"row {number}", is_record=True)
+    return outline.content()
+
+
+def read_pdf(data: bytes) -> Content:
+    import pypdf
+
+    document = pypdf.PdfReader(io.BytesIO(data))
+    # A file that only restricts printing or copying opens with no password.
+    if document.is_encrypted and not document.decrypt(""):
+        raise UnreadableDocument("is encrypted")
+    outline = Outline()
+    for number, page in enumerate(document.pages, 1):
+        for paragraph in _PARAGRAPH_END.split(page.extract_text()):
+            outline.add(paragraph, f"page {number}")
+    return outline.content()
+
+
+def _archive(data: bytes) -> io.BytesIO:
+    if data.startswith(_COMPOUND_FILE):
+        raise UnreadableDocument("is encrypted, or is in Office's old binary format")
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise UnreadableDocument(
+                f"unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB, which is past the limit"
+            )
+    return io.BytesIO(data)
+
+
+def _ungrouped(shapes: Iterable[Any]) -> Iterator[Any]:
+    for shape in shapes:
+        yield from _ungrouped(shape.shapes) if hasattr(shape, "shapes") else [shape]
+
+
+def _shown(cell: Any) -> str:
+    value = cell.value
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return f"{value * 100:.15g}%" if cell.number_format.endswith("%") else f"{value:.15g}"
+    return "" if value is None else str(value)

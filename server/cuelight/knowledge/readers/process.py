@@ -1,0 +1,44 @@
+"""Reads documents in a second process, where they neither slow the editor nor can hang it."""
+
+import contextlib
+import pickle
+import subprocess
+import sys
+
+from cuelight.knowledge.passages import Extract
+
+MAX_SECONDS = 60.0
+
+
+class ReaderProcess:
+    """Starts at the first document, and again after one that ends it."""
+
+    def __init__(self, seconds: float = MAX_SECONDS) -> None:
+        self._seconds = seconds
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def read(self, suffix: str, data: bytes) -> Extract:
+        if self._process is None:
+            self._process = subprocess.Popen(
+                # Either flag keeps the working folder, which may be a stranger's, off the import path.
+                [sys.executable, "-I" if sys.flags.isolated else "-P", "-m", "cuelight.knowledge.readers"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        assert self._process.stdin and self._process.stdout
+        try:
+            pickle.dump((suffix, data, self._seconds), self._process.stdin)
+            self._process.stdin.flush()
+            extract: Extract = pickle.load(self._process.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            self.close()
+            failure = f"took more than {self._seconds:g} seconds to read, or too much memory"
+            return Extract(failure=failure, may_pass=True)
+        return extract
+
+    def close(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            with contextlib.suppress(OSError), process:
+                process.kill()

@@ -1,0 +1,81 @@
+"""Ranks passages by their words and their meaning, and keeps those that are relevant."""
+
+from collections.abc import Callable, Sequence
+
+from attrs import frozen
+
+from cuelight.knowledge.corpus import Corpus, Entry
+from cuelight.matching.lexical import content_words, stem, terms
+
+MAX_RESULTS = 50
+"""Copilot's limit on grounding records."""
+CANDIDATES = 200
+
+# Set on the tuning part of benchmarks/knowledge/questions.jsonl.
+_WORD_WEIGHT = 0.3
+_RELEVANT = 0.3
+_RELEVANT_BY_WORDS = 0.4
+_SHARE_OF_BEST = 0.65
+
+# Words that frame a request, and say nothing of what is wanted.
+_REQUEST = (
+    "find search show tell give get list look know need want say said mention summarise summarize summary"
+)
+_RECENCY = "latest last recent recently new newest"
+_SOURCE_WORDS = {
+    "Email": "e mail email inbox mailbox message send sent write wrote receive unread",
+    "TeamsMessages": "teams chat channel message post conversation",
+    "Meetings": "meeting calendar",
+    "WebSearch": "web internet online",
+}
+_DOCUMENT_WORDS = "document file sharepoint onedrive according"
+
+
+@frozen
+class Hit:
+    entry: Entry
+    score: float
+
+
+def subject_words(capability_name: str, text: str) -> list[str]:
+    """ "What did Ana mail me about the budget?" is about Ana and the budget."""
+    framing = set(terms(f"{_REQUEST} {_RECENCY} {_SOURCE_WORDS.get(capability_name, _DOCUMENT_WORDS)}"))
+    return [word for word in content_words(text) if stem(word) not in framing]
+
+
+def asks_for_everything(capability_name: str, text: str) -> bool:
+    """As "show my latest e-mails" does: it names the source and no subject."""
+    source = set(terms(_SOURCE_WORDS.get(capability_name, _DOCUMENT_WORDS)))
+    return not subject_words(capability_name, text) and not source.isdisjoint(terms(text))
+
+
+def newest(corpus: Corpus, allowed: Callable[[Entry], bool]) -> list[Hit]:
+    """The start of each document: by its date where it has one, and otherwise by name."""
+    starts = {entry.path: entry for entry in reversed(corpus.entries) if allowed(entry)}
+    ordered = sorted(reversed(starts.values()), key=lambda entry: entry.date, reverse=True)
+    return [Hit(entry, 1.0) for entry in ordered[:MAX_RESULTS]]
+
+
+def rank(corpus: Corpus, subject: Sequence[str], nearest: Sequence[tuple[int, float]] | None) -> list[Hit]:
+    """Best first, relevant or not. `nearest` has positions and cosines, or is None without the model."""
+    found = corpus.lexical.search(" ".join(subject), CANDIDATES)
+    # BM25 orders the passages that have the same words; coverage says how much of the question that is.
+    by_words = {hit.position: hit.coverage * (0.8 + 0.2 * hit.score / found[0].score) for hit in found}
+    scores = by_words
+    if nearest:
+        cosines, beyond = dict(nearest), max(0.0, nearest[-1][1] - 0.05)
+        scores = {
+            position: cosines.get(position, beyond) + _WORD_WEIGHT * by_words.get(position, 0.0)
+            for position in sorted(cosines.keys() | by_words.keys())
+        }
+    ordered = sorted(scores.items(), key=lambda pair: -pair[1])
+    return [Hit(corpus.entries[position], min(1.0, score)) for position, score in ordered]
+
+
+def threshold(*, with_meaning: bool) -> float:
+    return _RELEVANT if with_meaning else _RELEVANT_BY_WORDS
+
+
+def relevant(hits: Sequence[Hit], *, with_meaning: bool) -> list[Hit]:
+    least = max(threshold(with_meaning=with_meaning), hits[0].score * _SHARE_OF_BEST if hits else 0.0)
+    return [hit for hit in hits if hit.score >= least][:MAX_RESULTS]

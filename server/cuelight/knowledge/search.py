@@ -1,0 +1,184 @@
+"""One use of a capability: its results, and the log that says how they came about."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from attrs import frozen
+
+from cuelight.knowledge import retrieval
+from cuelight.knowledge.corpus import Corpus, Entry
+from cuelight.knowledge.index import Index
+from cuelight.knowledge.listing import Listing, has_documents, list_documents
+from cuelight.knowledge.progress import Cancelled, Run
+from cuelight.knowledge.stand_ins import can_stand_in
+from cuelight.matching.encoder import Encoder, Wait
+from cuelight.matching.language import is_english
+from cuelight.matching.messages import ModelUnavailable
+from cuelight.orchestrator.records import CapabilityStatus, Passage
+from cuelight.project.model import Capability, Project
+
+# How long a search in the editor gives the background pass, once to read and once to encode.
+PATIENCE_SECONDS = 5.0
+_NAMED_IN_LOG = 20
+
+_NEVER_SIMULATED = {
+    "CodeInterpreter": "Copilot would write and run code here. Cuelight runs no code.",
+    "GraphicArt": "Copilot would make an image here. Cuelight makes none.",
+    "ScenarioModels": "Copilot would use a task-specific model here. Cuelight has no access to it.",
+    "EmailActions": "Copilot would act on the mailbox here. Cuelight sends and changes no mail.",
+    "MeetingActions": "Copilot would act on the calendar here. Cuelight changes no meeting.",
+    "EmbeddedKnowledge": "EmbeddedKnowledge lists no file in the package, so there is nothing local to search.",
+}
+
+
+@frozen
+class Outcome:
+    status: CapabilityStatus
+    log: list[str]
+    """The last line is the verdict."""
+    results: tuple[Passage, ...] = ()
+
+
+@frozen
+class Searcher:
+    encoder: Encoder
+    index: Index
+    wait: bool
+
+    def search(self, project: Project, capability: Capability, text: str) -> Outcome:
+        if not has_documents(project, capability):
+            return Outcome("not_simulated", [_why_not_simulated(capability)])
+        listing = list_documents(project, capability)
+        run = self.index.new_run(project.root)
+        try:
+            corpus = self._read(project, capability, listing, run)
+            unreadable = listing.unreadable | {
+                p: why for p, why in corpus.failures.items() if p in listing.files
+            }
+            log = [*listing.notes, *_left_out(project, listing, unreadable), *listing.failures]
+            # A corpus that is being read again may hold files that have since changed or left the scope.
+            current = {path for path, stamp in listing.files.items() if corpus.stamps.get(path) == stamp}
+            unread, searched = len(listing.files) - len(current), len(current - unreadable.keys())
+            if unread:
+                log.append(
+                    f"Not searched, because indexing has not reached them: {_count(unread, 'document')}."
+                )
+            if not searched:
+                if unread or listing.failures:
+                    return Outcome("failed", log)
+                if unreadable:
+                    return Outcome("failed", [*log, "None of the files could be read."])
+                return Outcome(
+                    "ok", [*log, "Success, with no result: there is no document within the scope."]
+                )
+            hits = self._hits(project, capability, corpus, current, text, run, log)
+        except Cancelled:
+            return Outcome("failed", ["Indexing was cancelled."])
+        finally:
+            run.finish()
+        log.append(f"Success: {_count(len(hits), 'result')} from {_count(searched, 'document')}.")
+        return Outcome("ok", log, tuple(_passage(project, hit) for hit in hits))
+
+    def _read(self, project: Project, capability: Capability, listing: Listing, run: Run) -> Corpus:
+        if self.wait:
+            return self.index.read(project, capability, listing, run)
+        self.index.await_background(
+            project, lambda: self.index.corpus(project, capability).stamps == listing.files, PATIENCE_SECONDS
+        )
+        return self.index.corpus(project, capability)
+
+    def _hits(
+        self,
+        project: Project,
+        capability: Capability,
+        corpus: Corpus,
+        current: set[str],
+        text: str,
+        run: Run,
+        log: list[str],
+    ) -> list[retrieval.Hit]:
+        def allowed(entry: Entry) -> bool:
+            return entry.path in current
+
+        if retrieval.asks_for_everything(capability.name, text):
+            log.append("The search text names no subject, so the documents are listed.")
+            return retrieval.newest(corpus, allowed)
+        nearest = None
+        try:
+            nearest = self._nearest(project, corpus, text, run, log)
+        except ModelUnavailable as error:
+            log.append(f"Ranked by words alone, without the model. {error}")
+        subject = retrieval.subject_words(capability.name, text)
+        ranked = [hit for hit in retrieval.rank(corpus, subject, nearest) if allowed(hit.entry)]
+        hits = retrieval.relevant(ranked, with_meaning=bool(nearest))
+        if ranked and not hits:
+            log.append(
+                f"Nothing is relevant. The nearest passage, in {_shown(project, ranked[0].entry.path)}, scores "
+                f"{ranked[0].score:.2f} and would need {retrieval.threshold(with_meaning=bool(nearest)):.2f}."
+            )
+        return hits
+
+    def _nearest(
+        self, project: Project, corpus: Corpus, text: str, run: Run, log: list[str]
+    ) -> list[tuple[int, float]]:
+        collection = corpus.collection if is_english(text) else corpus.multilingual
+        if self.wait:
+            self.index.encode(collection, run)
+        else:
+            self.index.want(collection)
+            pending = self.index.await_background(
+                project, lambda: self.index.is_encoded(collection), PATIENCE_SECONDS
+            )
+            if pending:
+                raise ModelUnavailable(f"Indexing is not finished ({pending.done:,} of {pending.total:,}).")
+        wait = Wait.FULLY if self.index.is_encoded(collection) else Wait.BRIEFLY
+        nearest = self.encoder.search(collection, text, retrieval.CANDIDATES, wait)
+        model = self.encoder.source(collection.model).label
+        log.append(f"Ranked {_count(len(collection.texts), 'passage')} by words and by meaning ({model}).")
+        return nearest
+
+
+def _why_not_simulated(capability: Capability) -> str:
+    if can_stand_in(capability):
+        return (
+            f"Nothing local stands in for {capability.name}, so it was not searched. "
+            f"Map a folder to it under [knowledge.{capability.name}] in cuelight.toml."
+        )
+    return _NEVER_SIMULATED.get(capability.name, f"Cuelight does not know the capability {capability.name}.")
+
+
+def _left_out(project: Project, listing: Listing, unreadable: Mapping[str, str]) -> Iterator[str]:
+    for reason, paths in listing.left_out.items():
+        yield from (f"Left out {_shown(project, path)}: {reason}." for path in paths[:_NAMED_IN_LOG])
+        if len(paths) > _NAMED_IN_LOG:
+            yield f"Left out {len(paths) - _NAMED_IN_LOG:,} more for the same reason."
+    # Counted by cause, so that a folder of pictures cannot hide the one encrypted file.
+    by_cause: dict[str, list[str]] = {}
+    for path, cause in unreadable.items():
+        by_cause.setdefault(cause, []).append(path)
+    for cause, paths in by_cause.items():
+        yield from (f"Skipped {_shown(project, path)}: it {cause}." for path in paths[:_NAMED_IN_LOG])
+        if len(paths) > _NAMED_IN_LOG:
+            yield f"Skipped {len(paths) - _NAMED_IN_LOG:,} more for the same reason."
+
+
+def _passage(project: Project, hit: retrieval.Hit) -> Passage:
+    entry, block, redact = hit.entry, hit.entry.block, project.redact
+    location = ", ".join(filter(None, (block.heading, block.location)))
+    return Passage(
+        Path(entry.path),
+        redact(block.text),
+        round(hit.score, 3),
+        redact(entry.title),
+        redact(location),
+        block.line,
+    )
+
+
+def _shown(project: Project, path: str) -> str:
+    return path.removeprefix(f"{project.root}{os.sep}").replace(os.sep, "/")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
