@@ -13,7 +13,11 @@ export function buildExtension(out) {
   rmSync(setup, { recursive: true, force: true });
   cpSync(path.join(root, "client/host/setup/installer"), setup, { recursive: true });
   cpSync(path.join(root, "constraints.txt"), path.join(setup, "constraints.txt"));
-  run(python, ["-m", "hatchling", "build", "--target", "wheel", "--directory", setup], {
+  buildWheel(setup);
+}
+
+export function buildWheel(folder) {
+  run(python, ["-m", "hatchling", "build", "--target", "wheel", "--directory", folder], {
     stdio: ["ignore", "ignore", "inherit"],
   });
 }

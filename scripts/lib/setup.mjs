@@ -9,7 +9,7 @@ const windows = process.platform === "win32";
 const venv = path.join(root, ".venv");
 export const python = path.join(venv, windows ? "Scripts/python.exe" : "bin/python");
 
-const pipInstall = ["-m", "pip", "install", "--disable-pip-version-check", "--constraint", "constraints.txt"];
+export const pip = (command) => ["-m", "pip", command, "--constraint", "constraints.txt"];
 const read = (file) => readFileSync(path.join(root, file), "utf8");
 
 /** What building the .vsix needs, which is far less than running the product. */
@@ -17,22 +17,18 @@ export async function setUpBuild() {
   await exclusively(() => {
     installNodeModules();
     createVenv();
-    if (!succeeds(python, ["-c", "import hatchling"])) run(python, [...pipInstall, "hatchling"]);
+    if (!succeeds(python, ["-c", "import hatchling"])) run(python, [...pip("install"), "hatchling"]);
   });
 }
 
 export async function setUp() {
   await setUpBuild();
-  await exclusively(() => {
-    const schemas = JSON.parse(read("package.json")).devDependencies["@microsoft/app-manifest"];
-    const requirements = read("pyproject.toml").split("\n[tool.")[0];
-    once("packages", [root, schemas, requirements, read("constraints.txt")], installPackages);
-  });
+  await exclusively(() => once(path.join(venv, "packages.stamp"), [root, requirements()], installPackages));
 }
 
 /** Fetches the matching model unless it is there, and says whether it can be used. */
-export function fetchModel() {
-  const download = ["-I", "-m", "cuelight.matching.download"];
+export function fetchModel(...options) {
+  const download = ["-I", "-m", "cuelight.matching.download", ...options];
   return succeeds(python, download, { stdio: ["ignore", "ignore", "inherit"] });
 }
 
@@ -61,21 +57,28 @@ function createVenv() {
 
 function installPackages() {
   console.error("Installing the Python packages (about 1.3 GB the first time)…");
-  if (process.platform === "linux" && !succeeds(python, ["-m", "pip", "show", "torch"])) installCpuTorch();
-  run(python, [...pipInstall, "--editable", ".[dev]"]);
+  if (!succeeds(python, ["-m", "pip", "show", "torch"])) getCpuTorch(pip("install"));
+  run(python, [...pip("install"), "--editable", ".[dev]"]);
 }
 
-/** PyPI's Linux build of PyTorch brings several GB of GPU libraries that Cuelight never uses. */
-function installCpuTorch() {
+/** On Linux, PyPI's build of PyTorch brings several GB of GPU libraries that Cuelight never uses. */
+export function getCpuTorch(pipCommand) {
+  if (process.platform !== "linux") return;
   const [pin] = /^torch==[\d.]+/m.exec(read("constraints.txt"));
-  if (succeeds(python, [...pipInstall, "--no-deps", `${pin}+cpu`])) return;
+  // A mirror in the user's pip settings may have it, on a network that does not reach PyTorch's index.
+  if (succeeds(python, [...pipCommand, "--no-deps", `${pin}+cpu`])) return;
   const index = process.env.CUELIGHT_TORCH_INDEX ?? "https://download.pytorch.org/whl/cpu";
-  if (index) run(python, [...pipInstall, "--no-deps", "--index-url", index, "torch"]);
+  if (index) run(python, [...pipCommand, "--no-deps", "--index-url", index, "torch"]);
 }
 
-/** Takes a step unless it has been finished, in this .venv, with the same inputs. */
-function once(name, inputs, step) {
-  const stamp = path.join(venv, `${name}.stamp`);
+/** All that decides which Python packages are installed. */
+export function requirements() {
+  const schemas = JSON.parse(read("package.json")).devDependencies["@microsoft/app-manifest"];
+  return [schemas, read("pyproject.toml").split("\n[tool.")[0], read("constraints.txt")];
+}
+
+/** Takes a step unless its stamp file says that it was finished with the same inputs. */
+export function once(stamp, inputs, step) {
   const digest = createHash("sha256").update(JSON.stringify(inputs)).digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === digest) return;
   step();

@@ -18,17 +18,14 @@ export async function saveSetting(name: PathSetting | "model.install", value: st
   await configuration().update(name, value, vscode.ConfigurationTarget.Global);
 }
 
-function modelEnvironment(): NodeJS.ProcessEnv {
+export function serverEnvironment(): NodeJS.ProcessEnv {
   const folder = pathSetting("model.path");
   return folder ? { ...process.env, CUELIGHT_MODEL: folder } : { ...process.env };
 }
 
-/** The server downloads nothing: the user is asked first, and the installer does it. */
-export const serverEnvironment = () => ({ ...modelEnvironment(), CUELIGHT_NO_DOWNLOAD: "1" });
-
 /** pip reads its own files and variables. This adds the editor's proxy, which comes before them. */
 export function installerEnvironment(): NodeJS.ProcessEnv {
-  const environment = modelEnvironment();
+  const environment = serverEnvironment();
   // Only the user's own value counts: a workspace must not steer downloads.
   const http = <T>(name: string) => vscode.workspace.getConfiguration("http").inspect<T>(name)?.globalValue;
   const proxy = http<string>("proxy");
