@@ -8,8 +8,8 @@ from importlib import import_module
 
 from cuelight import __version__
 from cuelight.cli.errors import CommandError
-from cuelight.cli.terminal import printable
 from cuelight.project.workspace import ProjectError
+from cuelight.syntax.printable import printable
 
 COMMANDS = {
     "check": "find mistakes in every project at or under each path",
