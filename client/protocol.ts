@@ -6,9 +6,9 @@ export interface ClientRequests {
   "cuelight/tests/map": { params: SuiteParams; result: RoutingMap };
   "cuelight/tests/draft": { params: SuiteParams; result: SavedTests };
   "cuelight/tests/corrections": { params: CorrectionsParams; result: Corrections };
+  "cuelight/tests/checkArguments": { params: TypedArguments; result: ArgumentsCheck };
   "cuelight/tests/save": { params: SaveTestParams; result: SavedTests };
   "cuelight/tests/fix": { params: FixParams; result: OfferedFixes };
-  "cuelight/tests/applyFix": { params: ApplyFixParams; result: null };
   "cuelight/preview/start": { params: StartParams; result: PreviewState };
   "cuelight/preview/retry": { params: PreviewParams; result: PreviewState };
   "cuelight/preview/stop": { params: PreviewParams; result: null };
@@ -70,8 +70,8 @@ export interface Advice {
   offer: Offer | null;
 }
 
-export interface ApplyFixParams {
-  fix: OfferedFix;
+export interface ArgumentsCheck {
+  problem: string;
 }
 
 export interface Button {
@@ -279,9 +279,10 @@ export interface OfferedFix {
   description: string;
   detail: string;
   file: string;
-  line: number;
   before: string;
   after: string;
+  range: [number, number, number, number];
+  text: string;
 }
 
 export interface OfferedFixes {
@@ -523,6 +524,10 @@ export interface TurnMessage {
   preview_id: string;
   turn: Turn;
   show_card: boolean;
+  text: string;
+}
+
+export interface TypedArguments {
   text: string;
 }
 
