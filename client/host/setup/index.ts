@@ -21,8 +21,11 @@ export interface ServerControl {
 }
 
 export interface Setup {
-  /** Installs and starts the server, once. False means that it failed and the user has been told. */
-  start(): Promise<boolean>;
+  /**
+   * Installs and starts the server, once. False means that it failed and the user has been told.
+   * When the user has `requested` something that needs the server, an earlier failure is tried again.
+   */
+  start(requested?: boolean): Promise<boolean>;
   modelChanged(status: { model: Condition["state"]; detail?: string | null }): void;
   /** The server died and will not be restarted. */
   serverStopped(): void;
@@ -41,9 +44,11 @@ export function createSetup(
   const model = new ModelSetup(installer, status, () => control.retryModel());
   let attempt: Promise<boolean> | undefined;
   let running: InstalledServer | undefined;
+  let failed = false;
 
   function fail(problem: Problem, announce = true): void {
     running = undefined;
+    failed = true;
     log.error(problem.message);
     status.setServer({ state: "failed", problem });
     if (announce) void showProblem(problem);
@@ -51,6 +56,7 @@ export function createSetup(
 
   async function launch(fresh: boolean): Promise<boolean> {
     running = undefined;
+    failed = false;
     status.setServer({ state: "starting" });
     try {
       await control.stop(); // Windows cannot replace the files of a running server.
@@ -82,7 +88,7 @@ export function createSetup(
     }
   }
 
-  const start = () => (attempt ??= launch(false));
+  const start = (requested = false) => (requested && failed ? restart() : (attempt ??= launch(false)));
   const restart = (fresh = false) => (attempt = Promise.resolve(attempt).then(() => launch(fresh)));
 
   async function reinstall(): Promise<void> {
@@ -100,7 +106,7 @@ export function createSetup(
   }
 
   async function installModel(): Promise<void> {
-    if (!(await start()) || !running) await restart();
+    await start(true);
     if (running) await model.offer(running, true);
   }
 

@@ -1,6 +1,9 @@
 // Runs the Python installer (installer/ in the source, out/setup in the .vsix) and relays what it says.
 import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { mkdir } from "node:fs/promises";
+import os from "node:os";
+import path from "node:path";
 import { createInterface } from "node:readline";
 import * as vscode from "vscode";
 import { candidatePythons, type Python } from "./pythons";
@@ -51,7 +54,7 @@ export class Installer {
     private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
   ) {
-    this.storage = context.globalStorageUri.fsPath;
+    this.storage = storageFolder(context.globalStorageUri.fsPath);
   }
 
   /** Installs with the first Python that is fit for it. Quick when there is nothing to do. */
@@ -118,6 +121,16 @@ export class Installer {
       });
     });
   }
+}
+
+/**
+ * PyTorch has paths of 171 characters, which inside global storage would pass Windows' limit of 260.
+ * The Microsoft Store's Python also diverts what it writes under AppData. Each edition of the editor gets its own folder.
+ */
+function storageFolder(globalStorage: string): string {
+  if (process.platform !== "win32") return globalStorage;
+  const edition = createHash("sha256").update(globalStorage.toLowerCase()).digest("hex").slice(0, 6);
+  return path.join(os.homedir(), ".cuelight", edition);
 }
 
 /** A shim, or Windows' stand-in for a missing Python, prints lines of its own. */

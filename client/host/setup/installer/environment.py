@@ -62,7 +62,8 @@ class Environment:
         self.remove()
         # Run as one step, venv would hide why ensurepip failed.
         run_step(Path(sys.executable), "-m", "venv", "--without-pip", str(self.folder))
-        run_step(self.python, "-m", "ensurepip")
+        # Its child would carry on without it, outside the lock. It ends within seconds.
+        run_step(self.python, "-m", "ensurepip", stoppable=False)
 
     def forget_partial_packages(self) -> None:
         """pip takes any package with metadata for whole, even one that it was stopped from finishing."""
@@ -73,14 +74,11 @@ class Environment:
                 shutil.rmtree(folder)
 
     def install(self, source: Source, *arguments: str) -> None:
+        options = ["--no-input", "--prefer-binary", "--disable-pip-version-check"]
         # Compiling doubles the time, mostly for modules that are never imported.
-        options = [
-            "--no-input",
-            "--no-user",
-            "--no-compile",
-            "--prefer-binary",
-            "--disable-pip-version-check",
-        ]
+        options += ["--no-compile"]
+        # The user's pip settings say where packages come from, but not where these go.
+        options += ["--no-user", "--target=", "--prefix="]
         # pip would split a path at its spaces if it handed it on to a build.
         options += ["--constraint", CONSTRAINTS.as_uri(), *source.options]
         run_step(self.python, "-m", "pip", "install", *options, *arguments, source=source.description)

@@ -5,7 +5,6 @@ import re
 import subprocess
 import sys
 import threading
-import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,9 +13,12 @@ from pathlib import Path
 from diagnosis import diagnose
 from report import emit
 
-_PROGRESS = re.compile(r"(Downloading|Collecting|Installing collected packages|Model \d+ of \d+)\b.*")
-_running: list[subprocess.Popen[str]] = []
+_PROGRESS = re.compile(
+    r"(Downloading|Collecting|Processing|Installing collected packages|Model \d+ of \d+)\b.*"
+)
+_stoppable: list[subprocess.Popen[str]] = []
 _held_locks: list[int] = []
+_cancelled = threading.Event()
 
 
 def stop_when_input_closes() -> None:
@@ -25,9 +27,9 @@ def stop_when_input_closes() -> None:
     def watch() -> None:
         while os.read(0, 1024):
             pass
-        for process in _running:
+        _cancelled.set()
+        for process in _stoppable:
             process.terminate()
-        os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
 
@@ -39,7 +41,8 @@ def exclusively(storage: Path) -> Iterator[None]:
         if not _try_lock(file.fileno()):
             emit(progress="Waiting for another window to finish installing")
             while not _try_lock(file.fileno()):
-                time.sleep(0.2)
+                if _cancelled.wait(0.2):
+                    sys.exit(1)
         _held_locks.append(file.fileno())
         try:
             yield
@@ -77,7 +80,7 @@ def answer(python: Path, *arguments: str) -> str | None:
     return done.stdout if done.returncode == 0 else None
 
 
-def run_step(python: Path, *arguments: str, source: str = "its source") -> None:
+def run_step(python: Path, *arguments: str, source: str = "its source", stoppable: bool = True) -> None:
     """Raises the Failure that the step's output points to."""
     recent: deque[str] = deque(maxlen=200)
     with subprocess.Popen(
@@ -90,12 +93,15 @@ def run_step(python: Path, *arguments: str, source: str = "its source") -> None:
         # Should the installer be killed, its step keeps other windows out until it has ended too.
         pass_fds=() if sys.platform == "win32" else _held_locks,
     ) as process:
-        _running.append(process)
+        _stoppable[:] = [process] if stoppable else []
+        if stoppable and _cancelled.is_set():
+            process.terminate()
         for line in filter(None, map(str.strip, process.stdout or ())):
             recent.append(line)
             emit(log=line)
             if _PROGRESS.match(line):
                 emit(progress=re.split(r": (?=.*,)| \(from ", line)[0])
-    _running.remove(process)
+    if _cancelled.is_set():
+        sys.exit(1)
     if process.returncode != 0:
         raise diagnose("\n".join(recent), source)
