@@ -1,6 +1,6 @@
 """How often a paraphrased question finds its passage, and an unanswerable one finds nothing.
 
-    python benchmarks/knowledge_retrieval.py [--part tuning|held-out] [--misses]
+    python benchmarks/knowledge_retrieval.py [--part tuning|held-out] [--misses] [--small-model]
 
 The tuning questions are about the documents of examples/handbook, and the held-out ones about those in
 knowledge/documents. Both sets of documents are searched together, as one source.
@@ -12,6 +12,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from cuelight.knowledge import corpus
 from cuelight.knowledge.local import LocalKnowledge
 from cuelight.matching.encoder import Encoder
 from cuelight.matching.matcher import Matcher
@@ -34,7 +35,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--part", choices=["tuning", "held-out"])
     parser.add_argument("--misses", action="store_true")
+    parser.add_argument("--small-model", action="store_true", help="use the model that large sources get")
     args = parser.parse_args()
+    if args.small_model:
+        corpus.LARGER_MODEL_CHARACTERS = 0
     rows = [json.loads(line) for line in (DATA / "questions.jsonl").read_text(encoding="utf-8").splitlines()]
     marks: dict[str, list[bool]] = {}
     with tempfile.TemporaryDirectory() as scratch, Encoder() as encoder:

@@ -9,6 +9,7 @@ from attrs import frozen
 from cuelight.knowledge.index import Index
 from cuelight.knowledge.intents import Reading, by_wording, with_meaning
 from cuelight.knowledge.listing import has_documents
+from cuelight.knowledge.passages import sentences
 from cuelight.knowledge.retrieval import subject_words
 from cuelight.knowledge.scopes import declared_scopes, describe_scope
 from cuelight.matching.encoder import Collection, Encoder, Wait
@@ -33,7 +34,6 @@ _ORGANISATION = ("OneDriveAndSharePoint", "EmbeddedKnowledge", "GraphConnectors"
 _PERSONAL = ("Email", "TeamsMessages", "Meetings", "People")
 _NEEDS_NO_SOURCE = ("talk", "writing")
 _SECOND_REQUEST = re.compile(r"\b(and|then|also|plus)\b|[;?.] +\w", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _MENTIONS = {
     "WebSearch": r"web ?search|\bthe web\b|internet|https?://",
     "OneDriveAndSharePoint": r"sharepoint|onedrive|\bdocuments\b",
@@ -211,9 +211,10 @@ class Chooser:
 
     def _guidance(self, capability: Capability) -> float:
         """How like the prompt is to the capability's scope, and to what the instructions say of it."""
-        sentences = _SENTENCE_END.split(self.agent.instructions)
         mentions = [
-            s.strip()[:300] for s in sentences if re.search(_MENTIONS[capability.name], s, re.IGNORECASE)
+            s.strip()[:300]
+            for s in sentences(self.agent.instructions)
+            if re.search(_MENTIONS[capability.name], s, re.IGNORECASE)
         ]
         return self._likeness((*describe_scope(capability)[:_MOST_MENTIONS], *mentions[:_MOST_MENTIONS]))
 

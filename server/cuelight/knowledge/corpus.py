@@ -9,7 +9,7 @@ from attrs import field, frozen
 
 from cuelight import __version__
 from cuelight.knowledge.listing import Stamp, suffix_of
-from cuelight.knowledge.passages import Extract
+from cuelight.knowledge.passages import Extract, sentences
 from cuelight.knowledge.progress import Run
 from cuelight.knowledge.readers.content import Block
 from cuelight.knowledge.readers.formats import PLAIN, read_document
@@ -17,28 +17,38 @@ from cuelight.knowledge.readers.process import ReaderProcess
 from cuelight.matching.encoder import Collection
 from cuelight.matching.language import is_english
 from cuelight.matching.lexical import LexicalIndex
-from cuelight.matching.models import MULTILINGUAL, PASSAGES, cache_folder
+from cuelight.matching.models import ENGLISH, MULTILINGUAL, PASSAGES, cache_folder
 from cuelight.matching.worker.cache import VectorCache
 
-MAX_PASSAGES = 100_000
+MAX_PASSAGES = 50_000
+# The larger model finds more, but takes some seconds even for this much text.
+LARGER_MODEL_CHARACTERS = 40_000
 # This much plain text is read sooner than a second process starts.
 QUICK_BYTES = 200_000
 
 _CACHE_FILE = "passages-1.sqlite"
 _LANGUAGE_SAMPLE = 50
+_SHORTEST_SENTENCE = 20
 
 
 @frozen
 class Entry:
     path: str
     title: str
-    date: str
+    date: float
     block: Block
 
     @property
     def searched_text(self) -> str:
         """A passage often leaves its subject to the title and the headings."""
         return f"{', '.join(filter(None, (self.title, self.block.heading)))}: {self.block.text}"
+
+    @cached_property
+    def sentences(self) -> list[str]:
+        """The answer is often one sentence, whose meaning the rest of the passage would blur."""
+        found = [] if self.block.is_record else sentences(self.block.text)
+        heading = f"{self.block.heading}: " if self.block.heading else ""
+        return [heading + text for text in found if len(text) >= _SHORTEST_SENTENCE] if len(found) > 1 else []
 
 
 @frozen(eq=False)
@@ -54,17 +64,27 @@ class Corpus:
         return {path: extract.failure for path, extract in self.extracts.items() if extract.failure}
 
     @cached_property
+    def owners(self) -> list[int]:
+        """For each text of a collection, the position of its passage. The passages come first."""
+        return [*range(len(self.entries)), *(position for position, _ in self._sentences)]
+
+    @cached_property
     def multilingual(self) -> Collection:
-        return Collection(MULTILINGUAL, [entry.searched_text for entry in self.entries])
+        passages = (entry.searched_text for entry in self.entries)
+        return Collection(MULTILINGUAL, [*passages, *(sentence for _, sentence in self._sentences)])
 
     @cached_property
     def collection(self) -> Collection:
         """For a question in English."""
         sample = self.entries[:: len(self.entries) // _LANGUAGE_SAMPLE + 1]
-        foreign = sum(not is_english(entry.block.text) for entry in sample if not entry.block.is_record)
-        return (
-            self.multilingual if foreign > len(sample) / 4 else Collection(PASSAGES, self.multilingual.texts)
-        )
+        if sum(not is_english(entry.block.text) for entry in sample) > len(sample) / 4:
+            return self.multilingual
+        texts = self.multilingual.texts
+        return Collection(ENGLISH if sum(map(len, texts)) <= LARGER_MODEL_CHARACTERS else PASSAGES, texts)
+
+    @cached_property
+    def _sentences(self) -> list[tuple[int, str]]:
+        return [(position, text) for position, entry in enumerate(self.entries) for text in entry.sentences]
 
 
 def read_corpus(files: dict[str, Stamp], earlier: Corpus, run: Run, *, quickly: bool = False) -> Corpus:

@@ -15,7 +15,7 @@ MAX_PASSAGES = 10_000
 # A block that is shorter than this is a list item or a lead-in, and means little alone.
 _STANDS_ALONE = 160
 _LONGEST_LABEL = 150
-_SENTENCE_END = re.compile(r"(?<=[.!?;]) |(?<=[。！？])")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[。！？])|\n")
 
 
 @frozen
@@ -24,7 +24,7 @@ class Extract:
 
     title: str = ""
     passages: tuple[Block, ...] = ()
-    date: str = ""
+    date: float = 0
     failure: str = ""
     """Completes a sentence that begins with the file's name."""
     may_pass: bool = False
@@ -55,6 +55,10 @@ def extract_of(content: Content) -> Extract:
     return Extract(content.title[:_LONGEST_LABEL], tuple(passages), content.date)
 
 
+def sentences(text: str) -> list[str]:
+    return list(filter(None, _SENTENCE_END.split(text)))
+
+
 def _belong_together(first: Block, second: Block) -> bool:
     return (
         (first.heading, first.location) == (second.heading, second.location)
@@ -71,7 +75,7 @@ def _pieces(text: str) -> Iterator[str]:
         return
     fair_share = len(text) / (len(text) // MAX_PASSAGE_CHARACTERS + 1)
     piece = ""
-    for sentence in _SENTENCE_END.split(text):
+    for sentence in sentences(text):
         for part in _wrapped(sentence):
             if piece and (len(piece) >= fair_share or len(piece) + len(part) >= MAX_PASSAGE_CHARACTERS):
                 yield piece

@@ -9,13 +9,17 @@ from cuelight.matching.lexical import content_words, stem, terms
 
 MAX_RESULTS = 50
 """Copilot's limit on grounding records."""
-CANDIDATES = 200
+CANDIDATES = 400
+# How far below the last candidate a text is taken to be when it is not among them.
+_BEYOND_CANDIDATES = 0.05
 
 # Set on the tuning part of benchmarks/knowledge/questions.jsonl.
 _WORD_WEIGHT = 0.3
-_RELEVANT = 0.3
+_RELEVANT = 0.31
 _RELEVANT_BY_WORDS = 0.4
-_SHARE_OF_BEST = 0.65
+_SHARE_OF_BEST = 0.6
+# Once the best passage is relevant, the others may fall this far short of being so.
+_LENIENCY = 0.06
 
 # Words that frame a request, and say nothing of what is wanted.
 _REQUEST = (
@@ -63,9 +67,11 @@ def rank(corpus: Corpus, subject: Sequence[str], nearest: Sequence[tuple[int, fl
     by_words = {hit.position: hit.coverage * (0.8 + 0.2 * hit.score / found[0].score) for hit in found}
     scores = by_words
     if nearest:
-        cosines, beyond = dict(nearest), max(0.0, nearest[-1][1] - 0.05)
+        beyond = max(0.0, nearest[-1][1] - _BEYOND_CANDIDATES)
+        cosines = _passage_cosines(corpus, nearest, beyond)
+        # Squared, since one shared word is often chance, and all of them seldom are.
         scores = {
-            position: cosines.get(position, beyond) + _WORD_WEIGHT * by_words.get(position, 0.0)
+            position: cosines.get(position, beyond) + _WORD_WEIGHT * by_words.get(position, 0.0) ** 2
             for position in sorted(cosines.keys() | by_words.keys())
         }
     ordered = sorted(scores.items(), key=lambda pair: -pair[1])
@@ -77,5 +83,25 @@ def threshold(*, with_meaning: bool) -> float:
 
 
 def relevant(hits: Sequence[Hit], *, with_meaning: bool) -> list[Hit]:
-    least = max(threshold(with_meaning=with_meaning), hits[0].score * _SHARE_OF_BEST if hits else 0.0)
+    needed = threshold(with_meaning=with_meaning)
+    if not hits or hits[0].score < needed:
+        return []
+    least = max(needed - _LENIENCY, hits[0].score * _SHARE_OF_BEST)
     return [hit for hit in hits if hit.score >= least][:MAX_RESULTS]
+
+
+def _passage_cosines(corpus: Corpus, nearest: Sequence[tuple[int, float]], beyond: float) -> dict[int, float]:
+    """The mean of a passage's own cosine and that of its best sentence."""
+    whole: dict[int, float] = {}
+    best_sentence: dict[int, float] = {}
+    for position, cosine in nearest:
+        (whole if position < len(corpus.entries) else best_sentence).setdefault(
+            corpus.owners[position], cosine
+        )
+    cosines = {}
+    for position in whole.keys() | best_sentence.keys():
+        own = whole.get(position, beyond)
+        cosines[position] = (
+            own + best_sentence.get(position, beyond if corpus.entries[position].sentences else own)
+        ) / 2
+    return cosines

@@ -135,7 +135,7 @@ class Searcher:
         wait = Wait.FULLY if self.index.is_encoded(collection) else Wait.BRIEFLY
         nearest = self.encoder.search(collection, text, retrieval.CANDIDATES, wait)
         model = self.encoder.source(collection.model).label
-        log.append(f"Ranked {_count(len(collection.texts), 'passage')} by words and by meaning ({model}).")
+        log.append(f"Ranked {_count(len(corpus.entries), 'passage')} by words and by meaning ({model}).")
         return nearest
 
 

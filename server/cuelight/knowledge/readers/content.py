@@ -27,8 +27,8 @@ class Block:
 class Content:
     title: str
     blocks: list[Block]
-    date: str = ""
-    """In ISO form, where the format has one."""
+    date: float = 0
+    """Seconds since 1970, where the format has a date."""
 
 
 class Outline:
@@ -62,7 +62,7 @@ class Outline:
         for _, text in labelled_rows(enumerate(rows)):
             self.add(text, location, line, is_record=True)
 
-    def content(self, date: str = "") -> Content:
+    def content(self, date: float = 0) -> Content:
         # A document of headings alone still says something.
         blocks = self._blocks or [Block(text) for text in [" ".join(self._headings.values())] if text]
         return Content(self.title, blocks, date)

@@ -128,7 +128,7 @@ def read_mail(data: bytes) -> Content:
         outline.add(text)
     if names := [name for part in message.iter_attachments() if (name := part.get_filename())]:
         outline.add(f"Attached: {', '.join(names)}")
-    return outline.content(sent.isoformat() if sent else "")
+    return outline.content(sent.timestamp() if sent else 0)
 
 
 def _decoded(data: bytes) -> str:
