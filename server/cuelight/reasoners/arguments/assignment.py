@@ -5,16 +5,19 @@ from datetime import date
 
 from attrs import define, field, frozen
 
+from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments import evidence
 from cuelight.reasoners.arguments.flags import flag_mention
 from cuelight.reasoners.arguments.mentions import Kind, Mention, find_mentions, option_mentions
-from cuelight.reasoners.arguments.passages import labelled_passage, unlabelled_passage
+from cuelight.reasoners.arguments.passages import Remainder
 from cuelight.reasoners.arguments.slots import Form, Holds, Path, Slot
-from cuelight.reasoners.arguments.values import day_of, fits, value_of
+from cuelight.reasoners.arguments.values import day_of, fits, later, seconds_in, value_of
 from cuelight.reasoners.arguments.words import Prompt
 from cuelight.syntax.tree import Json
 
 _FREE_TEXT = (Holds.QUERY, Holds.TEXT)
+_GUESSES = (Kind.PHRASE, Kind.WORD, Kind.COMPOUND, Kind.NAME)
+_MOMENTS = (Holds.DATE, Holds.DATETIME, Holds.TIME)
 _SEPARATORS = (",", "and", "or", ";")
 
 
@@ -26,6 +29,11 @@ class Filled:
     score: float
     row: int = 0
     """Which item it belongs to, in an array of objects."""
+
+    @property
+    def is_guess(self) -> bool:
+        """Little but its place in the sentence speaks for it."""
+        return self.mentions[0].kind in (Kind.PHRASE, Kind.WORD, Kind.COMPOUND) and self.score < 1.6
 
 
 @frozen
@@ -56,8 +64,17 @@ def assign(prompt: Prompt, form: Form, today: date, expected: Set[Path] = frozen
         _pairs(prompt, form, mentions, days, expected), key=lambda pair: (-pair.score, pair.mention.start)
     )
     reading = _Reading(prompt, form, today, days, pairs)
-    filled = _best(reading, [pair for pair in pairs if pair.slot.row_of is None])
-    filled += _flags(reading)
+    plain = [pair for pair in pairs if pair.slot.row_of is None]
+    # A flag's name outweighs a guess that the same word is some other value.
+    sure = {
+        i
+        for pair in plain
+        if pair.mention.kind not in _GUESSES and pair.score >= evidence.ENOUGH
+        for i in pair.mention.indexes
+    }
+    filled = list(_flags(reading, sure))
+    filled += _best(reading, plain)
+    filled += _ends_from_durations(reading, filled)
     filled += _rows(reading)
     return filled + _passages(reading, {entry.slot for entry in filled})
 
@@ -73,11 +90,16 @@ def _pairs(
     candidates += [(mention, [slot]) for slot in form.slots for mention in option_mentions(prompt, slot)]
     # A search takes what is left over, so an optional filter needs more reason to take a part of that.
     searches = any(slot.required and slot.holds in _FREE_TEXT for slot in form.slots)
+    writes = any(slot.holds is Holds.TEXT for slot in form.slots)
+    markers = (
+        index for index, word in enumerate(prompt.words) if writes and word.gloss in (":", "saying", "that")
+    )
+    text_start = next(markers, len(prompt.words))
     for mention, slots in candidates:
         takers = [slot for slot in slots if evidence.affinity(slot, mention) is not None]
         if not takers:
             continue
-        context = evidence.context_of(prompt, mention)
+        context = evidence.context_of(prompt, mention, form)
         labels = {slot: evidence.labelling(slot, mention, context) for slot in form.slots}
         rival = max((labels[slot] for slot in takers), default=0.0)
         for slot in takers:
@@ -85,8 +107,18 @@ def _pairs(
                 continue  # Its time of day stands for it.
             score = evidence.score(slot, mention, context, labels[slot], rival, form)
             score += 0.6 * (slot.path in expected)
-            if searches and not slot.required and mention.kind in (Kind.NAME, Kind.PHRASE, Kind.WORD):
-                score -= 0.25
+            if mention.kind in _GUESSES and labels[slot] < 0.75:
+                score -= 0.45 * (searches and not slot.required) + 0.9 * (mention.start > text_start)
+            if (
+                mention.kind is Kind.ADDRESS
+                and sum(
+                    other.holds is Holds.PLACE or "state" in other.names
+                    for other in form.slots
+                    if not evidence.end_of(other)
+                )
+                > 1
+            ):
+                score -= 0.5  # Its parts have parameters of their own.
             name = in_names.get(mention.start) if mention.option else None
             if name and (name.start < mention.start or name.stop > mention.stop + 1):
                 score -= 0.6  # The "High" of "Leeds High School" is no priority.
@@ -107,6 +139,8 @@ def _best(reading: _Reading, pairs: list[_Pair]) -> list[Filled]:
         values = list(dict.fromkeys(reading.value(member) for member in members))
         mentions = tuple(member.mention for member in members)
         reading.taken.update(index for mention in mentions for index in mention.indexes)
+        if pair.mention.kind is Kind.NUMBER and seconds_in(stem(reading.prompt.gloss(pair.mention.stop))):
+            reading.taken.add(pair.mention.stop)
         if pair.slot.holds is Holds.DATETIME and (day := day_of(pair.mention, reading.days)):
             reading.taken.update(day.indexes if pair.mention.kind is Kind.CLOCK else ())
         filled[pair.slot] = Filled(pair.slot, values if pair.slot.many else value, mentions, pair.score)
@@ -153,12 +187,32 @@ def _listed_with(reading: _Reading, first: _Pair) -> list[_Pair]:
         members = sorted([*members, fellow], key=lambda pair: pair.mention.start)
 
 
-def _flags(reading: _Reading) -> Iterator[Filled]:
+def _flags(reading: _Reading, sure: Set[int]) -> Iterator[Filled]:
     for slot in reading.form.slots:
         mention = flag_mention(reading.prompt, slot, reading.form) if slot.holds is Holds.FLAG else None
-        if mention and mention.start not in reading.taken:
+        if mention and mention.start not in reading.taken and mention.start not in sure:
             reading.taken.update(mention.indexes)
             yield Filled(slot, [mention.value] if slot.many else mention.value, (mention,), evidence.ENOUGH)
+
+
+def _ends_from_durations(reading: _Reading, filled: list[Filled]) -> list[Filled]:
+    """ "At 2 pm for 45 minutes" gives an end, though it names none."""
+    prompt, done = reading.prompt, {entry.slot for entry in filled}
+    start = next((e for e in filled if e.slot.holds in _MOMENTS and evidence.end_of(e.slot) < 0), None)
+    ends = (s for s in reading.form.slots if start and s.holds is start.slot.holds and evidence.end_of(s) > 0)
+    end = next((slot for slot in ends if slot not in done and not slot.many), None)
+    if start is None or end is None:
+        return []
+    for index, word in enumerate(prompt.words[:-1]):
+        count = 1 if word.gloss in ("a", "an") else word.number
+        seconds = seconds_in(prompt.words[index + 1].stem)
+        if count and seconds and 0 < count < 10_000 and index not in reading.taken:
+            half = prompt.gloss(index - 1) == "half"
+            value = later(end, start.mentions[0], reading.days, reading.today, count * seconds / (1 + half))
+            mention = Mention(Kind.NUMBER, index - half, index + 2, count)
+            reading.taken.update(mention.indexes)
+            return [Filled(end, value, (mention,), evidence.ENOUGH)]
+    return []
 
 
 def _rows(reading: _Reading) -> Iterator[Filled]:
@@ -184,17 +238,18 @@ def _rows(reading: _Reading) -> Iterator[Filled]:
 
 
 def _passages(reading: _Reading, done: Set[Slot]) -> list[Filled]:
-    prompt, form, taken = reading.prompt, reading.form, reading.taken
+    form, taken = reading.form, reading.taken
+    remainder = Remainder(reading.prompt, form, taken)
     free = [slot for slot in form.slots if slot.holds in _FREE_TEXT and slot not in done]
     found: dict[Slot, Mention] = {}
     for slot in free:
-        if mention := labelled_passage(prompt, slot, form, taken):
+        if mention := remainder.labelled(slot):
             found[slot] = mention
             taken.update(mention.indexes)
     has_text = bool(found) or any(slot.holds in _FREE_TEXT for slot in done)
     for slot in sorted(free, key=lambda slot: not slot.required):
-        wanted = slot.required if has_text else slot.required or slot.holds is Holds.QUERY or form.creates
-        if wanted and slot not in found and (mention := unlabelled_passage(prompt, slot, form, taken)):
+        wanted = slot.needed or (not has_text and (slot.holds is Holds.QUERY or form.creates))
+        if wanted and slot not in found and (mention := remainder.unlabelled(slot)):
             found[slot], has_text = mention, True
     return [
         Filled(slot, [mention.value] if slot.many else mention.value, (mention,), 0.0)

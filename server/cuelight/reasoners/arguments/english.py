@@ -11,6 +11,9 @@ PREPOSITIONS = word_set(
     from in inside into near of off on onto out over per regarding since than through till to toward towards
     under until up upon via with within without"""
 )
+SENTENCE_ENDS = word_set(". ? ! ;") | {"\n"}
+CURRENCIES = word_set("dollar euro pound")
+TEXT_MARKERS = word_set(": saying says because titled entitled called named")
 NEGATIONS = word_set("no not without never neither nor non except exclude excluding skip omit hide disable")
 
 
@@ -45,22 +48,33 @@ _VERBS = word_set(
     retrieve return review run said save saw say schedule search see seek seem seen select send sent set
     share show sign sit sort speak specify spend spent start stay stop submit suggest summarise summarize
     switch take taken talk tell think told took track try turn understand update upload use verify view visit
-    wait want watch went wish wonder work write written wrote name title label bill cancel return lend borrow plot"""
+    wait want watch went wish wonder work write written wrote name title label bill lend borrow plot
+    accept achieve act agree appear archive attend avoid belong break broke call carry catch cause chase
+    collect cost count cut deal deliver drive drop eat end fail fall fit grant hate hire hit join kill lead
+    learn lift live lock lose lost meet met miss owe paid pass point prompt quit reach ring rise sell serve
+    ship shut sold solve sound stand stick suit suppose teach tend test text throw touch treat trigger undo
+    walk wear win won worry"""
 )
-_QUALITIES = word_set(
-    """able available best better big certain cool current different entire exact existing favorite favourite
+QUALITIES = word_set(
+    """bad big busy cheap clear due early easy empty far fast happy hard heavy high huge important large late
+    little long low main major near normal odd overall own poor popular previous quiet real safe slow small
+    sorry special strange upcoming weird worse worst worth outstanding
+    able available best better big certain cool current different entire exact existing favorite favourite
     fine free full further general good great interested interesting kind latest new newest next last nice
     old particular possible quick ready recent relevant right several short similar simple specific sure top
     total urgent useful usual various whole wrong first later soon today tomorrow yesterday tonight"""
 )
 _THINGS = word_set(
-    """bit case couple data detail entry example fact idea info information item lot mood number option overview
+    """amount chance choice deal end form front half home issue level line matter moment morning afternoon
+    evening night weekend quarter order pair period place problem question reason rest sale side situation start state step
+    system team version world
+    bit case couple data detail entry example fact idea info information item lot mood number option overview
     part people person piece result rundown sort stuff summary thing time type way day week month year hour
     minute currently lately recently ideally preferably especially specifically possibly exactly"""
 )
 
 # Everyday words of a request. One can be part of a value, but is a value only when labelled as one.
-EVERYDAY = _VERBS | _QUALITIES | _THINGS
+EVERYDAY = _VERBS | QUALITIES | _THINGS
 
 # What may stand between a parameter's name and its value: "the status should be set to closed".
 LINKERS = word_set(
@@ -73,19 +87,21 @@ RELATED = {
     "skill": "know knows experience experienced expert expertise proficient skilled",
     "certification": "certified certificate cert",
     "role": "as position job",
-    "author": "written wrote contributed published by",
+    "author artist": "written wrote contributed published by",
     "amount price cost budget total salary": "dollar euro pound buck usd eur gbp pay cost spend spent worth",
     "rating score": "star rated",
     "age": "old aged",
-    "quantity count": "unit piece copy x",
-    "passenger guest adult attendee seat traveler ticket": "people person adult",
-    "actor cast starring": "star starring feature featuring actor actress",
+    "quantity count": "unit piece copy box x",
+    "passenger guest adult attendee seat traveler ticket": "people person adult passenger guest seat",
+    "actor cast starring": "with star starring feature featuring actor actress",
     "assigned assignee owner": "assign reassign give hand",
-    "title subject name": "titled entitled called named rename",
+    "title subject name": "titled entitled called named rename retitle",
     "allergen": "allergic allergy",
     "id": "number #",
     "tag label": "tagged labelled labeled",
     "hour": "h hr hrs",
+    "minute": "min",
+    "company employer organization": "from at",
     "location place city address": "located based",
     "percent percentage discount": "%",
     "username user": "login",
@@ -96,7 +112,7 @@ CUSTOMARY = {
     "status state progress": "open,closed,pending,resolved,active,inactive,approved,rejected,completed,"
     "cancelled,canceled,draft,submitted,in progress,not started,on hold,done,blocked,archived,overdue",
     "priority severity urgency importance": "low,medium,normal,high,critical,urgent",
-    "color colour": "black,white,grey,gray,red,orange,yellow,green,blue,purple,pink,brown,silver,gold",
+    "color colour": "black,white,grey,gray,navy,beige,red,orange,yellow,green,blue,purple,pink,brown,silver,gold",
     "size": "small,medium,large",
 }
 

@@ -40,7 +40,11 @@ def with_values(call: Call, values: Sequence[Filled], prompt: str) -> Call:
             said.setdefault(entry.slot.path[0], []).append(
                 f'"{text if len(text) <= 60 else text[:59] + "…"}"'
             )
-    origins = {name: f"from {', '.join(texts)} in the prompt" for name, texts in said.items()}
+    guessed = {entry.slot.path[0] for entry in values if entry.is_guess}
+    origins = {
+        name: f"from {', '.join(texts)} in the prompt{', as a guess' * (name in guessed)}"
+        for name, texts in said.items()
+    }
     return Call(call.function, arguments, call.missing, {**call.origins, **origins})
 
 

@@ -23,11 +23,12 @@ def flag_mention(prompt: Prompt, slot: Slot, form: Form) -> Mention | None:
     own = [stem(name) for name in slot.names if name not in english.GRAMMAR and name not in _UNTELLING]
     telling = [word for word in own if word not in shared and word not in form.title]
     spelt = stem(slot.path[-1].lower())
-    quoted = {index for start, stop, _ in prompt.quotes if stop - start > 1 for index in range(start, stop)}
+
     hits = [
         index
         for index, word in enumerate(prompt.words)
-        if (word.stem in telling or word.stem == spelt) and index not in quoted
+        if (word.stem == spelt and len(slot.names) > 1)
+        or (word.stem in telling and index not in prompt.quoted)
     ]
     # One everyday word of a longer name, such as the "work" of `accepts_weekend_work`, is no evidence.
     if not hits or (len(telling) > 1 and len(hits) == 1 and prompt.words[hits[0]].role == "everyday"):
@@ -54,7 +55,7 @@ def flag_value(slot: Slot, truth: bool) -> Json:
 
 
 def _negated(prompt: Prompt, start: int) -> bool:
-    for index in range(start - 1, max(-1, start - 8), -1):
+    for index in range(start - 1, max(-1, start - 12), -1):
         if prompt.gloss(index) in _CLAUSE_ENDS or prompt.gloss(index) == "with":
             return False
         if prompt.gloss(index) in english.NEGATIONS or prompt.gloss(index) == "off":

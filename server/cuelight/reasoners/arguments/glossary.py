@@ -15,7 +15,7 @@ this | este esta estos estas ese esa | ce cet cette ces | dieser diese dieses di
 it | eso esto ello | ca cela ceci | es ihn
 me | me yo | moi je j' m' me | ich mir mich
 all | todo toda todos todas | tout toute tous toutes | alle alles allen
-any | algun alguna algunos algunas | quelques | irgendwelche einige
+any | algun alguna algunos algunas | quelques | irgendwelche einige viele
 which | cual cuales | quel quelle quels quelles | welche welcher welches welchen
 what | | quoi | was
 who | quien quienes | qui | wer wem wen
@@ -35,11 +35,11 @@ from | desde | depuis | aus ab seit
 to | a al hacia | a au aux vers | zu zum zur nach an
 until | hasta | jusqu' | bis
 in | en | en dans chez | in im ins
-on | | | auf am beim
+on | | sur | auf am beim
 at | | | um bei
 for | para | pour | fur fuer
 by | por | par | durch
-about | sobre acerca | sur concernant propos | uber ueber bezuglich
+about | sobre acerca | concernant propos | uber ueber bezuglich
 as | como | comme tant | als
 near | cerca | pres autour | nahe
 between | entre | entre | zwischen
@@ -54,7 +54,7 @@ please | favor porfa | plait stp svp | bitte
 thanks | gracias | merci | danke
 called | llamado llamada titulado titulada | appele appelee nomme nommee intitule intitulee | namens genannt
 saying | diciendo diga | disant |
-_ | hay tiene tienen tengo tenemos tienes se le les nos te su sus tu puedes puede podrias ha han he donde \
+_ | hay tiene tienen teneis tengo tenemos tienes se le les nos te su sus tu puedes puede podrias ha han he donde \
 cuando ya ahora algo alguien hola pero muy aun todavia estoy | il ils elle elles on nous vous tu te t' se s' \
 c' y ai as ont avons avez suis son sa ses leur leurs lui peux peut pouvez pourrais quand encore deja \
 maintenant bonjour mais tres quelqu' chose | gibt hat haben habe hast du sie er wir uns ihr ihre man sich \

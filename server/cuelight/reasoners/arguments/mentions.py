@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments import english
-from cuelight.reasoners.arguments.moments import find_moments
+from cuelight.reasoners.arguments.moments import CALENDAR, find_moments
 from cuelight.reasoners.arguments.options import Option
 from cuelight.reasoners.arguments.slots import Form, Slot
 from cuelight.reasoners.arguments.words import Prompt, Word, fold
@@ -24,6 +24,8 @@ class Kind(Enum):
     URL = auto()
     EMAIL = auto()
     CODE = auto()
+    COMPOUND = auto()
+    """Words joined by hyphens, which may be a slug such as "web-app"."""
     POSTCODE = auto()
     NUMBER = auto()
     YEAR = auto()
@@ -56,6 +58,7 @@ class Mention:
 
 
 _NAME_JOINERS = english.word_set("of the de del la van von der du le da di bin al &")
+_BEFORE_A_NOUN = english.ARTICLES | english.PREPOSITIONS | {":", "and", "is"}
 _POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{5}(?:-\d{4})?", re.I)
 
 
@@ -71,17 +74,39 @@ def respelt(prompt: Prompt, form: Form) -> Prompt:
         slips = 2 if foreign and len(word.stem) > 6 else 1
         near = process.extract(word.stem, form.vocabulary, scorer=OSA.distance, score_cutoff=slips)
         alike = [other for other, *_ in near if len(other) > 4 and other[0] == word.stem[0]]
-        if foreign and not alike:
-            alike = [other for other in form.vocabulary if len(other) > 4 and word.gloss.startswith(other)]
+        alike = alike or [other for other in form.vocabulary if _share_a_root(word.stem, other, foreign)]
         return evolve(word, stem=alike[0]) if alike else word
 
     return evolve(prompt, words=tuple(map(drawn, prompt.words)))
+
+
+def _share_a_root(said: str, known: str, foreign: bool) -> bool:
+    """As do "supplied" and "supplier", or "Projektname" and "projekt"."""
+    short, long = sorted((said, known), key=len)
+    return (
+        len(short) > 4
+        and long.startswith(short)
+        and (len(long) - len(short) <= 2 or (foreign and long == said))
+    )
 
 
 def find_mentions(prompt: Prompt, form: Form, today: date) -> list[Mention]:
     moments = [
         Mention(Kind.DAY if moment.day else Kind.CLOCK, moment.start, moment.stop, moment)
         for moment in find_moments(prompt, today)
+    ]
+    # Of "tomorrow, 2026-10-01", the written date is the surer.
+    spelt = [
+        moment.start
+        for moment in moments
+        if moment.kind is Kind.DAY and prompt.words[moment.start].role == "literal"
+    ]
+    moments = [
+        evolve(m, doubt=0.7)
+        if any(0 <= at - m.stop <= 2 for at in spelt)
+        and prompt.gloss(m.stop) not in ("to", "until", "and", "-")
+        else m
+        for m in moments
     ]
     timed = {index for moment in moments for index in moment.indexes}
     others = [*_literals(prompt), *_names(prompt, form, timed), *_phrases(prompt, form, timed)]
@@ -128,7 +153,7 @@ def _literals(prompt: Prompt) -> Iterator[Mention]:
     for index, word in enumerate(prompt.words):
         stop = index + 1
         if word.number is not None:
-            yield Mention(Kind.NUMBER, index, stop, word.number, doubt=0.5 * word.ordinal)
+            yield Mention(Kind.NUMBER, index, stop, word.number, doubt=1.0 * word.ordinal)
             if re.fullmatch(r"(?:19|20)\d\d", word.text):
                 yield Mention(Kind.YEAR, index, stop, word.number)
         elif word.role == "literal":
@@ -141,7 +166,8 @@ def _literals(prompt: Prompt) -> Iterator[Mention]:
         elif prompt.hyphenated(stop) and not prompt.hyphenated(index):
             while prompt.hyphenated(stop):
                 stop += 1
-            yield Mention(Kind.CODE, index, stop, prompt.slice(index, stop), doubt=0.9)
+            if all(part.role != "grammar" for part in prompt.words[index:stop]):
+                yield _spanning(Kind.COMPOUND, prompt, index, stop)
         for stop in range(index + 1, min(index + 2, len(prompt.words)) + 1):
             if word.role in ("literal", "number") and _POSTCODE.fullmatch(prompt.slice(index, stop)):
                 yield Mention(
@@ -153,7 +179,12 @@ def _is_proper(prompt: Prompt, index: int, form: Form) -> bool:
     word = prompt.words[index]
     if word.role in ("mark", "number") or word.text.islower() or not any(map(str.isupper, word.text)):
         return False
-    if word.gloss == "i" or word.gloss.startswith("http") or "@" in word.text:
+    if (
+        word.gloss in CALENDAR - {"april", "may", "june"}
+        or word.gloss == "i"
+        or word.gloss.startswith("http")
+        or "@" in word.text
+    ):
         return False
     if prompt.opens_sentence(index):
         return word.role in ("content", "literal") and word.stem not in form.subject | form.described
@@ -187,16 +218,27 @@ def _names(prompt: Prompt, form: Form, timed: set[int]) -> Iterator[Mention]:
         doubt = (
             0.7 if verb_like else 0.3 if prompt.language == "de" and prompt.gloss(first - 1) == "the" else 0
         )
+        if all(word.stem in form.described for word in words[first:last]):
+            doubt += 0.6  # More likely the name of the service itself.
+        elif len(runs) == 1 and not prompt.quotes:
+            doubt -= 0.25  # The one name in a prompt is probably there as a value.
         yield _spanning(Kind.NAME, prompt, first, last, doubt)
         if opens and last - first > 1:
             yield _spanning(Kind.NAME, prompt, first + 1, last, 0.1)
         for index in range(first + 1, last - 1):
             if words[index].text in _NAME_JOINERS:
-                yield _spanning(Kind.NAME, prompt, first, index, 0.15)
-                yield _spanning(Kind.NAME, prompt, index + 1, last, 0.15)
+                # In its own language, "von" or "de" more often stands between two names.
+                apart = -0.1 if prompt.language != "en" and words[index].gloss == "of" else 0.15
+                yield _spanning(Kind.NAME, prompt, first, index, apart)
+                yield _spanning(Kind.NAME, prompt, index + 1, last, apart)
         if last < len(words) and words[last].text.isdecimal() and last not in timed:
-            yield _spanning(Kind.NAME, prompt, first, last + 1, doubt + 0.2)
+            is_model = not form.takes_numbers and all(
+                w.role in ("grammar", "mark") for w in words[last + 1 : last + 2]
+            )
+            yield _spanning(Kind.NAME, prompt, first, last + 1, doubt + (-0.1 if is_model else 0.3))
         first = start - 1 if start and words[start - 1].text.isdecimal() and stop - start > 1 else start
+        # The house number follows the street in much of Europe: "Calle Mayor 14, Toledo".
+        stop += prompt.language != "en" and prompt.gloss(stop).isdecimal() and stop not in timed
         if following and following[0] == stop + 1 and prompt.gloss(stop) == ",":
             yield _spanning(Kind.ADDRESS, prompt, first, following[1], doubt)
         elif first < start:
@@ -217,14 +259,52 @@ def _phrases(prompt: Prompt, form: Form, timed: set[int]) -> Iterator[Mention]:
         and not _is_proper(prompt, index, form)
         for index, word in enumerate(words)
     ]
-    for start, stop in _runs(telling):
-        described = all(word.stem in form.described for word in words[start:stop])
-        verb_like = prompt.opens_sentence(start) and len(words) > 3
-        verb_like |= prompt.gloss(start - 1) in ("i", "we", "you", "please", "not", "can")
-        yield _spanning(Kind.PHRASE, prompt, start, stop, 0.4 * described + 0.5 * verb_like)
+    for index in range(1, len(words)):
+        if prompt.hyphenated(index) and prompt.language == "en":
+            telling[index - 1] = telling[index] = telling[index - 1] or telling[index]
+    for index in range(len(words) - 2, 0, -1):
+        # An everyday word between an article and a noun qualifies it: "the front door".
+        qualifies = words[index].role == "everyday" and prompt.gloss(index - 1) in ("the", "my", "our")
+        telling[index] |= qualifies and telling[index + 1] and words[index].gloss not in english.QUALITIES
+    phrases = [
+        _spanning(Kind.PHRASE, prompt, *run, _phrase_doubt(prompt, form, *run)) for run in _runs(telling)
+    ]
+    likely = [phrase for phrase in phrases if phrase.doubt < 0.3]
+    named = any(
+        index not in timed and (word.role == "literal" or (index and _is_proper(prompt, index, form)))
+        for index, word in enumerate(words)
+    )
+    # The one thing that a prompt names is probably there as a value.
+    sole = likely[0] if len(likely) == 1 and not named and not prompt.quotes else None
+    yield from (evolve(phrase, doubt=phrase.doubt - 0.45) if phrase is sole else phrase for phrase in phrases)
     for index, word in enumerate(words):
         if word.role in ("content", "everyday"):
             yield Mention(Kind.WORD, index, index + 1, word.text, 0.5 * (word.stem in form.subject))
+
+
+def _phrase_doubt(prompt: Prompt, form: Form, start: int, stop: int) -> float:
+    """How much the words look like a verb, or like the function's own topic."""
+    before, last = prompt.gloss(start - 1), prompt.gloss(stop - 1)
+    verb_like = before in ("i", "im", "we", "you", "please", "not", "can", "who", "how") or prompt.gloss(
+        stop
+    ) in (
+        "me",
+        "it",
+        "the",
+        "my",
+    )
+    verb_like |= prompt.opens_sentence(start) and len(prompt.words) > 3 and not last.endswith("s")
+    verb_like |= stop - start == 1 and len(last) > 5 and last.endswith(("ed", "ly"))
+    verb_like |= stop - start == 1 and last.endswith("ing") and before not in english.PREPOSITIONS
+    # Few verbs of the other languages are known, so there only a noun's company shows a word to be one.
+    verb_like |= (
+        prompt.language != "en"
+        and start > 0
+        and prompt.words[start - 1].role in ("mark", "grammar")
+        and before not in _BEFORE_A_NOUN
+    )
+    described = all(word.stem in form.described for word in prompt.words[start:stop])
+    return 0.5 * verb_like + 0.4 * described
 
 
 def _runs(marked: Sequence[bool]) -> Iterator[tuple[int, int]]:

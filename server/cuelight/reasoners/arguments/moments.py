@@ -13,6 +13,7 @@ from cuelight.reasoners.arguments.words import Prompt
 
 _MONTHS = [names[-1].lower() for names in parser.parserinfo.MONTHS]
 _WEEKDAYS = [names[-1].lower() for names in parser.parserinfo.WEEKDAYS]
+CALENDAR = frozenset(_MONTHS + _WEEKDAYS)
 _PARTS = {
     "MONTH": "(?:{})".format("|".join(name.lower() for names in parser.parserinfo.MONTHS for name in names)),
     "WEEKDAY": "(?:{})".format("|".join(_WEEKDAYS)),
@@ -70,6 +71,7 @@ def _period(unit: str, day: date) -> Days:
 
 def _written(found: re.Match[str], today: date, language: str) -> date:
     text = re.sub(r"(?<=\d)th\b| (?:the|of|day|[.,])(?= )", "", found["date"])
+    text += f" {found.groupdict().get('rest', '')}".rstrip()
     day_first = (language != "en" or "." in text) and not re.match(r"\d{4}", text)
     return parser.parse(text, dayfirst=day_first, default=parser.parse(today.isoformat())).date()
 
@@ -109,9 +111,10 @@ def _day_of_month(found: re.Match[str], today: date, language: str) -> date:
     return (today + _step("month", _direction(found[0]))).replace(day=int(found["day"]))
 
 
-def _month(found: re.Match[str], today: date, language: str) -> Days:
+def _month(found: re.Match[str], today: date, language: str) -> date | Days:
     month = [name[:3] for name in _MONTHS].index(found["name"][:3]) + 1
-    return _period("month", date(int(found["year"] or today.year), month, 1))
+    days = _period("month", date(int(found["year"] or today.year), month, 1))
+    return days[1] if found[0].startswith("end") else days
 
 
 _Reader = Callable[[re.Match[str], date, str], date | Days]
@@ -126,6 +129,11 @@ _DAY_RULES: list[tuple[re.Pattern[str], _Reader]] = [
         ),
         (r"(?:WEEKDAY (?:, )?)?(?P<date>MONTH (?:\. )?(?:the )?DAY(?: (?:, |of )?YEAR)?)", _written),
         (r"(?P<day>\d\d?)th (?:of )?WHICH month", _day_of_month),
+        (
+            r"(?P<date>DAY)(?: \.)?(?= (?:to|until|and|-) (?:the )?DAY (?:\. |of )?(?P<rest>MONTH(?: YEAR)?) ?)",
+            _written,
+        ),
+        (r"end of (?P<name>MONTH)(?: (?P<year>YEAR))?", _month),
         (
             r"(?:WHICH week (?:on )?|WHICH )?(?P<name>WEEKDAY)(?: (?:of )?WHICH week| (?:that )?(?:next|last))?",
             _weekday,
@@ -161,6 +169,9 @@ _CLOCK_RULES = [
         r"CLOCK(?= (?:to|until|and|-) \S+ (?:[ap]m|oclock))",
     )
 ]
+_HOURS = _pattern(r"(?:from |between |of )?(?P<first>1?\d|2[0-3]) (?:to|until|and|-) (?P<last>1?\d|2[0-3])")
+_NOON = _pattern("noon|midday|midnight")
+_STATED_YEAR = _pattern("MONTH (?:DAY )?(?:, |of )?(YEAR)")
 _FRENCH_CLOCK = _pattern(r"(?:(?<=to )|(?<=of ))CLOCK (?:h|hour)")
 
 
@@ -177,11 +188,14 @@ def find_moments(prompt: Prompt, today: date) -> list[Moment]:
                 taken.update(range(start, stop))
                 yield found, start, stop
 
+    # In "15 May to 22 May 2026" the year holds for both.
+    stated = _STATED_YEAR.search(line)
+    in_stated_year = today + relativedelta(year=int(stated[1])) if stated else today
     moments = []
     for pattern, read in _DAY_RULES:
         for found, start, stop in unclaimed(pattern):
             try:
-                days = read(found, today, prompt.language)
+                days = read(found, in_stated_year if read is _written else today, prompt.language)
                 clock = parser.isoparse(found[0].upper()).timetz() if re.search(r"\dt\d", found[0]) else None
             except (ValueError, OverflowError):
                 continue  # No calendar has this day, so the parameter is left to be asked for.
@@ -191,12 +205,15 @@ def find_moments(prompt: Prompt, today: date) -> list[Moment]:
         moments += [
             Moment(*span, clock=clock) for found, *span in unclaimed(pattern) if (clock := _clock(found))
         ]
+    for found in _HOURS.finditer(line) if moments else ():
+        # Bare numbers are hours only beside a day: "Saturday 10 to 12".
+        start, stop = word_at[found.start()], word_at[found.end() + 1]
+        hours = {word_at[found.start(end)]: int(found[end]) for end in ("first", "last")}
+        if taken.isdisjoint(hours) and not taken.isdisjoint((start - 1, stop, stop + 1)):
+            moments += [Moment(index, index + 1, clock=time(hour)) for index, hour in hours.items()]
     for found, start, stop in unclaimed(_NOON):
         moments.append(Moment(start, stop, clock=time(0 if found[0] == "midnight" else 12)))
     return _with_implied_halves(sorted(moments, key=lambda moment: moment.start), prompt)
-
-
-_NOON = _pattern("noon|midday|midnight")
 
 
 def _clock(found: re.Match[str]) -> time | None:

@@ -2,8 +2,10 @@
 
 from collections.abc import Set
 
+from attrs import frozen
+
 from cuelight.reasoners.arguments import english
-from cuelight.reasoners.arguments.english import word_set
+from cuelight.reasoners.arguments.english import SENTENCE_ENDS, TEXT_MARKERS, word_set
 from cuelight.reasoners.arguments.mentions import Kind, Mention
 from cuelight.reasoners.arguments.slots import Form, Holds, Slot
 from cuelight.reasoners.arguments.words import Prompt
@@ -11,142 +13,183 @@ from cuelight.reasoners.arguments.words import Prompt
 _TOPIC_MARKERS = word_set(
     "about regarding concerning mention mentions mentioning containing matching related"
 )
-_TEXT_MARKERS = word_set(": saying says because titled entitled called named")
-_WEAK_TEXT_MARKERS = word_set("that to about for , -")
-_SENTENCE_ENDS = word_set(". ? ! ;") | {"\n"}
+
+_WEAK_MARKERS = word_set("that to about for , -")
+_LINKS = word_set(": = is should be to as")
 _COURTESIES = word_set("please pls plz thanks")
+_INDEFINITE = word_set("a an any some")
 
 
-def labelled_passage(prompt: Prompt, slot: Slot, form: Form, taken: Set[int]) -> Mention | None:
-    """The words after "the title is", up to the next value or label."""
-    for index, word in enumerate(prompt.words):
-        if slot.cues.get(word.stem, 0) < 0.75 or index in taken:
-            continue
-        start = index + 1
-        while prompt.gloss(start) in (":", "=", "is", "should", "be", "to", "as", "of") or start in taken:
-            start += 1
-        linked = prompt.gloss(start - 1) in (":", "=", "is", "be", "to", "as") and start - 1 > index
-        if (
-            linked
-            or word.gloss in _TEXT_MARKERS
-            or (start == index + 1 and prompt.gloss(index - 1) in ("with", ","))
-        ):
-            return _until_next_value(prompt, start, form, taken, whole=False)
-    return None
+@frozen
+class Remainder:
+    """A prompt in which other values have already taken some words."""
 
+    prompt: Prompt
+    form: Form
+    taken: Set[int]
 
-def unlabelled_passage(prompt: Prompt, slot: Slot, form: Form, taken: Set[int]) -> Mention | None:
-    """What is left of the prompt once the words of asking and the other values are set aside."""
-    first = next(
-        (index for index in range(len(prompt.words)) if _is_telling(prompt, index, form, taken)), None
-    )
-    if slot.holds is Holds.QUERY:
-        return None if first is None else _topic(prompt, slot, form, taken, first)
-    opening = range(len(prompt.words) if first is None else first)
-    marked = [index for index in range(len(prompt.words)) if prompt.gloss(index) in _TEXT_MARKERS]
-    if first is not None:
-        marked += [index for index in opening if _introduces_text(prompt, index, form, taken)]
-    if marked:
-        return _until_next_value(prompt, marked[0] + 1, form, taken, whole=True)
-    if first is None:
-        return None
-    ordered = prompt.words[0].role == "everyday" or prompt.gloss(0) in _COURTESIES
-    return _until_next_value(
-        prompt, first if ordered or first > min(taken, default=first) else 0, form, taken, True
-    )
-
-
-def _introduces_text(prompt: Prompt, index: int, form: Form, taken: Set[int]) -> bool:
-    """As "to" does in "remind me to call", but not in "I want to add" or "add to the list"."""
-    if prompt.gloss(index) not in _WEAK_TEXT_MARKERS or index + 1 in taken:
-        return False
-    following = prompt.words[index + 1 : index + 3]
-    names_function = prompt.gloss(index) != "that" and any(word.stem in form.subject for word in following)
-    return not names_function and prompt.gloss(index - 1) not in (
-        "want",
-        "like",
-        "need",
-        "hi",
-        "hello",
-        "hey",
-    )
-
-
-def _topic(prompt: Prompt, slot: Slot, form: Form, taken: Set[int], first: int) -> Mention | None:
-    words = prompt.words
-    marker = next((index for index, word in enumerate(words) if word.gloss in _TOPIC_MARKERS), None)
-    if marker is not None:
-        after = range(marker + 1, len(words))
-        first = next((i for i in after if words[i].role != "grammar" and i not in taken), first)
-    else:
-        # An everyday word belongs to the name that it starts: "new hire checklist".
-        while first > 1 and words[first - 1].role == "everyday" and words[first - 2].role == "grammar":
-            if (
-                prompt.gloss(first - 2) not in english.PREPOSITIONS - {"to"}
-                or words[first - 1].stem in form.subject
-            ):
-                break
-            first -= 1
-        searches = any(
-            word.gloss in ("search", "find", "look", "for", "on", "with") for word in words[:first]
-        )
-        if not (slot.required or searches or len(form.slots) == 1):
-            return None
-    found = _until_next_value(prompt, first, form, taken, whole=False)
-    if found is None:
-        return None
-    stop = found.stop
-    while stop - 1 > first and (
-        words[stop - 1].role == "grammar"
-        or words[stop - 1].stem in form.subject
-        or words[stop - 1].gloss in ("examples", "info")
-    ):
-        stop -= 1
-    return Mention(Kind.PASSAGE, first, stop, prompt.slice(first, stop))
-
-
-def _is_telling(prompt: Prompt, index: int, form: Form, taken: Set[int]) -> bool:
-    word = prompt.words[index]
-    if index in taken or word.stem in form.subject or word.role in ("grammar", "mark", "number"):
-        return False
-    if word.text[0].isupper() and not prompt.opens_sentence(index) and prompt.language != "de":
-        return True
-    if word.stem in form.described:
-        # "Samples" only says what is wanted, but "adaptive cards" starts with a word of the description too.
-        following = prompt.words[index + 1 : index + 2]
-        return word.role == "content" and any(
-            w.role == "content" and w.stem not in form.subject for w in following
-        )
-    return word.role != "everyday"
-
-
-def _until_next_value(prompt: Prompt, start: int, form: Form, taken: Set[int], whole: bool) -> Mention | None:
-    """`whole` lets the text run over several sentences."""
-    words = prompt.words
-    stop = start
-    while stop < len(words) and stop not in taken and (whole or not _ends_passage(prompt, stop, form)):
-        stop += 1
-    cut = stop in taken
-    while stop > start and (
-        (words[stop - 1].role == "mark" and words[stop - 1].gloss not in (")", "]", "%"))
-        or words[stop - 1].gloss in _COURTESIES
-        or (
-            cut
-            and (
-                words[stop - 1].role == "grammar"
-                or words[stop - 1].stem in form.subject
-                or words[stop - 1].gloss == "due"
+    def labelled(self, slot: Slot) -> Mention | None:
+        """The words after "the title is", up to the next value or label."""
+        prompt = self.prompt
+        for index, word in enumerate(prompt.words):
+            if slot.cues.get(word.stem, 0) < 0.75 or index in self.taken or word.stem in self.form.title:
+                continue
+            start = index + 1
+            while prompt.gloss(start) in _LINKS | {"of", "number", "it"} or start in self.taken:
+                start += 1
+            linked = prompt.gloss(start - 1) in _LINKS and start - 1 > index
+            listed = start == index + 1 and (
+                prompt.gloss(index - 1) in ("with", ",", "and") or prompt.gloss(index - 2) == "with"
             )
+            if linked or listed or word.gloss in TEXT_MARKERS:
+                return self._passage(start, self._end_of_clause(start))
+        return None
+
+    def unlabelled(self, slot: Slot) -> Mention | None:
+        """What is left once the words of asking and the other values are set aside."""
+        first = self._first_telling(0)
+        return self._topic(slot, first) if slot.holds is Holds.QUERY else self._text(first)
+
+    def _text(self, first: int | None) -> Mention | None:
+        prompt, end = self.prompt, len(self.prompt.words)
+        ordered = any(english.opens_request(prompt.gloss(i), prompt.gloss(i + 1)) for i in range(2))
+        if ordered and first is not None and self._is_kind_of_thing(first, _WEAK_MARKERS):
+            first = self._first_telling(first + 1)
+        marker = next(
+            (i for i in range(end) if prompt.gloss(i) in TEXT_MARKERS and i not in self.taken), None
         )
-    ):
-        stop -= 1
-    return Mention(Kind.PASSAGE, start, stop, prompt.slice(start, stop)) if stop > start else None
+        if marker is None and prompt.language != "en":
+            marker = next((index for index in range(1, end) if prompt.gloss(index) == "that"), None)
+        if marker is None and first is not None:
+            marker = next((index for index in range(first) if self._introduces_text(index)), None)
+        if marker is not None:
+            return self._passage(marker + 1, end)
+        if first is None:
+            return None
+        if first == 0 and self.taken and end > 2 and min(self.taken) <= 2:
+            return self._text(self._first_telling(1))  # An unknown verb: "bounce 95".
+        if not ordered and first < min(self.taken, default=end):
+            return self._passage(0, end)
+        # The verb of "add buy milk" belongs to the text.
+        verb = first > 1 and prompt.words[first - 1].role == "everyday" and self._is_free(first - 1)
+        return self._passage(first - verb, end)
 
+    def _introduces_text(self, index: int) -> bool:
+        """As "to" does in "remind me to call", but not in "I want to add" or "add to the list"."""
+        prompt = self.prompt
+        if prompt.gloss(index) not in _WEAK_MARKERS or index + 1 in self.taken:
+            return False
+        following = prompt.words[index + 1 : index + 3]
+        names_function = prompt.gloss(index) != "that" and any(w.stem in self.form.subject for w in following)
+        return not names_function and prompt.gloss(index - 1) not in (
+            "want",
+            "like",
+            "need",
+            "hi",
+            "hello",
+            "hey",
+        )
 
-def _ends_passage(prompt: Prompt, index: int, form: Form) -> bool:
-    if prompt.gloss(index) in (",", "and", "with"):
-        following = [
-            word for word in prompt.words[index + 1 : index + 3] if word.gloss not in english.ARTICLES
-        ]
-        return bool(following) and (following[0].stem in form.subject or following[0].gloss in _COURTESIES)
-    return prompt.gloss(index) in _SENTENCE_ENDS
+    def _topic(self, slot: Slot, first: int | None) -> Mention | None:
+        words = self.prompt.words
+        marker = next((index for index, word in enumerate(words) if word.gloss in _TOPIC_MARKERS), None)
+        after_marker = range(marker + 1, len(words)) if marker is not None else ()
+        start = next(
+            (i for i in after_marker if words[i].role not in ("grammar", "mark") and i not in self.taken),
+            None,
+        )
+        if start is None:
+            if first is not None and self._is_kind_of_thing(first, {"for", "on", "with", "that", "to", "of"}):
+                first = self._first_telling(first + 1) or first
+            searches = any(
+                word.gloss in ("search", "find", "look", "for", "on", "with") for word in words[:first]
+            )
+            if first is None or not (slot.required or searches or "search" in self.form.title):
+                return None
+            start = self._with_qualifiers(first)
+        stop = self._end_of_clause(start)
+        while stop - 1 > start and self._trails_topic(stop - 1):
+            stop -= 1
+        return self._passage(start, stop)
+
+    def _with_qualifiers(self, first: int) -> int:
+        """An everyday word belongs to the name that it starts: "for new hire checklists"."""
+        start = first
+        while (
+            start > 0
+            and self.prompt.words[start - 1].role in ("everyday", "content")
+            and self._is_free(start - 1)
+        ):
+            start -= 1
+        return start if self.prompt.gloss(start - 1) in english.PREPOSITIONS - {"to", "up"} else first
+
+    def _trails_topic(self, index: int) -> bool:
+        """As do "examples" and "in the catalogue"."""
+        word = self.prompt.words[index]
+        placed = any(self.prompt.gloss(index - back) in ("in", "on", "from") for back in (1, 2))
+        generic = word.gloss.removesuffix("s") in ("example", "info", "detail", "result", "stuff")
+        return (
+            word.role == "grammar"
+            or word.stem in self.form.subject
+            or generic
+            or (placed and word.stem in self.form.described)
+        )
+
+    def _is_kind_of_thing(self, index: int, followers: Set[str]) -> bool:
+        """As "library" is in "a library for parsing": it says what is wanted, and the text comes after."""
+        prompt = self.prompt
+        counted = not _INDEFINITE.isdisjoint(map(prompt.gloss, (index - 1, index - 2))) or prompt.gloss(
+            index
+        ).endswith("s")
+        common = prompt.words[index].text.islower() or prompt.language == "de" or index == 0
+        return counted and common and prompt.gloss(index + 1) in followers
+
+    def _is_free(self, index: int) -> bool:
+        return index not in self.taken and self.prompt.words[index].stem not in self.form.subject
+
+    def _first_telling(self, start: int) -> int | None:
+        return next(filter(self._is_telling, range(start, len(self.prompt.words))), None)
+
+    def _is_telling(self, index: int) -> bool:
+        prompt, word = self.prompt, self.prompt.words[index]
+        if not self._is_free(index) or word.role in ("grammar", "mark", "number"):
+            return False
+        if word.text[0].isupper() and not prompt.opens_sentence(index) and prompt.language != "de":
+            return True
+        if word.stem in self.form.described:
+            # "Samples" only says what is wanted, but "adaptive cards" may start with a described word too.
+            following = prompt.words[index + 1 : index + 2]
+            return word.role == "content" and any(
+                w.role == "content" and self._is_free(index + 1) for w in following
+            )
+        return word.role != "everyday"
+
+    def _end_of_clause(self, start: int) -> int:
+        prompt = self.prompt
+        for index in range(start, len(prompt.words)):
+            if index in self.taken or prompt.gloss(index) in SENTENCE_ENDS:
+                return index
+            if prompt.gloss(index) in (",", "and", "with"):
+                following = [
+                    w for w in prompt.words[index + 1 : index + 3] if w.gloss not in english.ARTICLES
+                ]
+                if following and following[0].stem in self.form.subject:
+                    return index
+        return len(prompt.words)
+
+    def _passage(self, start: int, stop: int) -> Mention | None:
+        """These words, without the values, labels and courtesies that trail them."""
+        words = self.prompt.words
+        cut = stop in self.taken
+        while stop > start:
+            last = words[stop - 1]
+            names_place = last.stem in self.form.title and any(
+                self.prompt.gloss(stop - back) in ("to", "on", "in") for back in (2, 3, 4)
+            )
+            cut |= stop - 1 in self.taken or names_place
+            leads_in = last.role == "grammar" or not self._is_free(stop - 1) or last.gloss == "due"
+            ends = last.role == "mark" and last.gloss not in (")", "]", "%")
+            if not (ends or last.gloss in _COURTESIES or (cut and leads_in)):
+                return Mention(Kind.PASSAGE, start, stop, self.prompt.slice(start, stop))
+            stop -= 1
+        return None

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from attrs import evolve, field, frozen
 
@@ -45,16 +45,17 @@ class Holds(Enum):
 _PEOPLE = word_set(
     """person user username author owner assignee assigned consultant employee customer contact recipient
     receiver sender caller manager member attendee artist actor cast starring director technician student
-    teacher candidate requester approver reviewer patient guest borrower by who"""
+    teacher candidate requester approver reviewer patient guest borrower speaker creator payer
+    visitor organizer reporter by who"""
 )
 _PLACES = word_set(
-    "location city address place region area destination origin country town district postcode zip where"
+    "location city address place region area destination origin country town district postcode zip postal where"
 )
 _BY_LAST_WORD = {
     Holds.ID: word_set("id ids uuid guid identifier key sku isbn ref reference code number no"),
     Holds.EMAIL: word_set("email mail emails upn cc bcc"),
     Holds.URL: word_set("url uri link href website endpoint urls"),
-    Holds.EXPRESSION: word_set("filter select expand orderby fields cursor token jql sql soql kql version"),
+    Holds.EXPRESSION: word_set("filter select expand include orderby fields cursor token jql sql soql kql"),
     Holds.QUERY: word_set("q query search keyword keywords term terms question topic prompt phrase"),
     Holds.TEXT: word_set(
         """title subject description text content body message comment comments note notes summary reason
@@ -62,6 +63,10 @@ _BY_LAST_WORD = {
     ),
     Holds.PERSON: _PEOPLE,
     Holds.PLACE: _PLACES,
+    Holds.NAME: word_set(
+        """company organization organisation account client supplier vendor merchant brand store project product
+        item team restaurant hotel venue school course app application service"""
+    ),
 }
 _FORMATS = {
     "date": Holds.DATE,
@@ -78,10 +83,11 @@ _QUANTITIES = word_set(
     "hours days minutes amount price cost quantity count rating age stock total budget duration size level"
 )
 _LIMITS = re.compile(r"limit|top|take|(?:max|num|number of) (?:results|items|records)|per page|page size")
-_QUERY_LANGUAGE = re.compile(
-    r"query language|\b(?:SOQL|SQL|JQL|OData|GraphQL|encoded query)\b", re.IGNORECASE
+_QUERY_LANGUAGE = re.compile(r"(?i:query language|encoded query)|\b(?:SOQL|SQL|JQL|OData|GraphQL)\b")
+_CREATING = word_set(
+    "create add new post send submit log report write save insert raise reply comment open file schedule draft request"
 )
-_CREATING = word_set("create add new post send submit log report write save insert raise reply comment")
+_CHANGING = word_set("update edit change modify set rename patch put")
 _VAGUE = frozenset(map(stem, word_set("name id type value number num code is has include use flag max min")))
 
 
@@ -104,6 +110,19 @@ class Slot:
     """How strongly each stem points to this slot, up to 1."""
 
     @property
+    def needed(self) -> bool:
+        """Only the user can give it."""
+        return self.required and "default" not in self.schema
+
+    @cached_property
+    def is_closed(self) -> bool:
+        """Its description lists all the values that it takes."""
+        return bool(
+            self.options
+            and re.search(r"(?i)can be|one of|(?:possible|valid|eligible|allowed) values", self.description)
+        )
+
+    @cached_property
     def type(self) -> str:
         return type_of(self.schema)
 
@@ -123,6 +142,10 @@ class Form:
     """The stems to which a misspelt or foreign word may be drawn."""
     creates: bool
     """It makes something new, so a prompt may give that thing's text with no label."""
+
+    @cached_property
+    def takes_numbers(self) -> bool:
+        return any(slot.holds in (Holds.ID, Holds.NUMBER, Holds.YEAR) for slot in self.slots)
 
 
 def type_of(schema: Schema) -> str:
@@ -144,13 +167,36 @@ def settled(schema: Schema) -> Schema:
 def form_of(function: Function) -> Form:
     slots = list(_slots(settled(function.input_schema), (), True, None))
     title = stems(function.name)
+    if any(slot.holds is Holds.DATE for slot in slots):
+        # Beside a date, a plain `time` is the time of day.
+        slots = [evolve(s, holds=Holds.TIME) if s.names[-1] == "time" and _is_plain(s) else s for s in slots]
+    creates = not function.read_only and not _CREATING.isdisjoint(lexical.words(function.name))
+    if not creates and _CHANGING.isdisjoint(lexical.words(function.name)):
+        # A title that is looked up is a name, and not a text to be written.
+        slots = [
+            evolve(s, holds=Holds.NAME)
+            if s.names[-1] in ("title", "subject") and s.holds is Holds.TEXT
+            else s
+            for s in slots
+        ]
     slots = _with_cues(slots, title)
     subject = {*title, *(stem(name) for slot in slots for name in slot.names)}
+    initials = "".join(word[0] for word in title[1:])
+    if len(initials) > 1:
+        subject |= {initials, f"{initials}s"}  # "PR" for `get_pull_request`.
     known = {*subject, *(word for slot in slots for word in slot.cues)}
     known |= {word for slot in slots if len(slot.options) < 100 for word in slot.options}
-    creates = not function.read_only and not _CREATING.isdisjoint(lexical.words(function.name))
     described = frozenset(stems(function.description))
     return Form(tuple(slots), frozenset(title), frozenset(subject), described, tuple(sorted(known)), creates)
+
+
+def _is_plain(slot: Slot) -> bool:
+    return (
+        slot.type == "string"
+        and "format" not in slot.schema
+        and not re.search("(?i)yyyy|ISO", slot.description)
+        and "date" not in slot.names
+    )
 
 
 def _slots(parent: Schema, path: Path, required: bool, row_of: Path | None) -> Iterator[Slot]:
@@ -201,7 +247,7 @@ def _holds(schema: Schema, own: list[str], names: tuple[str, ...], description: 
         return Holds.EXPRESSION
     if last == "year":
         return Holds.YEAR
-    counts = own[0] in ("number", "num", "no") and len(own) > 1
+    counts = own[0] in ("number", "numberof", "num", "no") and len(own) > 1
     if kind in ("integer", "number") or counts or sum(value.isdecimal() for value in listed) > 1:
         if re.search("unix|epoch", description, re.IGNORECASE):
             return Holds.DATETIME
@@ -226,7 +272,9 @@ def _moment(own: list[str], description: str) -> Holds | None:
         return Holds.DATETIME if timed else Holds.DATE
     if own[-1] == "time" or own in (["start"], ["end"]):
         return (
-            Holds.TIME if timed and "date" not in description and "ISO" not in description else Holds.DATETIME
+            Holds.TIME
+            if timed and not re.search(r"(?i)date and time|\bISO\b", description)
+            else Holds.DATETIME
         )
     return None
 
@@ -238,12 +286,21 @@ def _text(own: list[str], names: tuple[str, ...], description: str) -> Holds:
         return Holds.EMAIL
     telling = [word for word in names if word not in ("name", "names", "to", "from", "full", "first", "last")]
     last = telling[-1] if telling else ""
+    if own[-2:] in (["zip", "code"], ["postal", "code"], ["post", "code"]):
+        return Holds.PLACE
+    if own[0] in ("search", "query") and own[-1] in _BY_LAST_WORD[Holds.TEXT] | {"string", "key", "for"}:
+        return Holds.QUERY
     for holds, words in _BY_LAST_WORD.items():
         if own[-1] in words or (holds in (Holds.PERSON, Holds.PLACE) and {last, last[:-1]} & words):
             return holds
-    if not _QUANTITIES.isdisjoint(own) and own[-1] not in ("size", "level", "name", "type", "status", "unit"):
-        return Holds.NUMBER
     opening = set(lexical.words(description)[:5])
+    if (
+        not _QUANTITIES.isdisjoint(own)
+        and "name" not in opening
+        and own[-1] not in ("range", "size", "level", "name", "type", "status", "unit")
+    ):
+        return Holds.NUMBER
+
     for holds in (Holds.EMAIL, Holds.URL, Holds.PLACE):
         if opening & _BY_LAST_WORD[holds] - {"where", "mail", "address"} and not telling[1:]:
             return holds

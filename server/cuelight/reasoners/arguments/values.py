@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 import regex
 
 from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments.evidence import end_of
 from cuelight.reasoners.arguments.mentions import Kind, Mention
-from cuelight.reasoners.arguments.moments import Moment
 from cuelight.reasoners.arguments.slots import Holds, Slot
 from cuelight.reasoners.arguments.words import Prompt
 from cuelight.syntax.tree import Json
@@ -24,11 +23,8 @@ _DIRECTIVES = {"hh:mm": "%H:%M", "ss": "%S", "yyyy": "%Y", "yy": "%y", "mm": "%m
 
 def value_of(slot: Slot, mention: Mention, prompt: Prompt, days: Sequence[Mention], today: date) -> Json:
     """None when the schema rules the value out. `days` are the dates that a time of day may belong to."""
-    if mention.kind is Kind.DAY:
-        value = _dated(slot, mention.value, mention.value.clock)
-    elif mention.kind is Kind.CLOCK:
-        day = day_of(mention, days)
-        value = _dated(slot, day.value if day else Moment(0, 0, today, today), mention.value.clock)
+    if mention.kind in (Kind.DAY, Kind.CLOCK):
+        value = _written(slot, _instant(mention, days, today, last=end_of(slot) > 0))
     elif mention.kind in (Kind.NUMBER, Kind.YEAR, Kind.ARTICLE):
         value = _numeric(slot, mention, prompt)
     else:
@@ -57,15 +53,22 @@ def _numeric(slot: Slot, mention: Mention, prompt: Prompt) -> Json:
     return written if written.isdecimal() and number == mention.value else str(number)
 
 
-def _dated(slot: Slot, moment: Moment, clock: time | None) -> Json:
-    day = moment.last_day if end_of(slot) > 0 else moment.day
-    if day is None:
-        return None
+def later(slot: Slot, start: Mention, days: Sequence[Mention], today: date, seconds: float) -> Json:
+    return _written(slot, _instant(start, days, today, last=False) + timedelta(seconds=seconds))
+
+
+def _instant(mention: Mention, days: Sequence[Mention], today: date, last: bool) -> datetime:
+    """With `last`, a day or a period stands for its end."""
+    dated = mention if mention.kind is Kind.DAY else day_of(mention, days)
+    day = today if dated is None else dated.value.last_day if last else dated.value.day
+    clock = mention.value.clock
+    return datetime.combine(day, clock if clock is not None else time(23, 59, 59) if last else time())
+
+
+def _written(slot: Slot, moment: datetime) -> Json:
     if slot.holds is Holds.YEAR:
-        return day.year if slot.type != "string" else str(day.year)
-    if clock is None:
-        clock = time(23, 59, 59) if end_of(slot) > 0 else time()
-    return written_moment(slot, datetime.combine(day, clock))
+        return str(moment.year) if slot.type == "string" else moment.year
+    return written_moment(slot, moment)
 
 
 def written_moment(slot: Slot, moment: datetime) -> Json:

@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     r"""(?P<literal>https?://[^\s<>"“”«»]*[^\s<>"“”«»'’.,;:!?)\]]
         | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+
         | (?<!\S)(?:~?/|[A-Za-z]:\\)\w[\w./\\-]*\w)
+    | (?P<abbreviation>(?:[A-Z]\.){2,} | (?:Mrs?|Ms|Dr|Prof|St|Mt)\.(?=\ [A-Z]))
     | (?P<elision>(?i:jusqu|quelqu|qu|[cdjlmnst])['’](?=[^\W\d]))
     | (?P<possessive>(?<=\w)['’]s\b)
     | (?P<word>(?:(?<![^\s(=:])-(?=\d))?\w+(?:(?:[-./]|(?<=\d)[,:+](?=\d)|['’](?!s\b))\w+)*(?:\+\+|\#(?!\w))?)
@@ -75,7 +76,7 @@ class Prompt:
         return 0 < index < len(words) and self.text[words[index - 1].end : words[index].start] == "-"
 
     def opens_sentence(self, index: int) -> bool:
-        return self.gloss(index - 1) in ("", ".", "!", "?", "\n")
+        return index == 0 or self.gloss(index - 1) in english.SENTENCE_ENDS
 
 
 def fold(text: str) -> str:
@@ -160,6 +161,8 @@ def _word(text: str, start: int, folded: str, kind: str, language: str) -> Word:
         return word(_SYMBOLS.get(text, text), "grammar" if text in _SYMBOLS else "mark")
     if _NUMBER.fullmatch(folded) and (number := _number(folded, language)) is not None:
         return word(folded, "number", number)
+    if thousands := re.fullmatch(r"(\d{1,6}(?:\.\d)?)k", folded):
+        return word(folded, "number", round(float(thousands[1]) * 1000))
     if ordinal := _ORDINAL.fullmatch(folded):
         return word(f"{ordinal[1]}th", "number", int(ordinal[1]), ordinal=True)
     if kind == "literal" or re.search(r"[\d_/]|\w\w\.\w", folded):
@@ -220,7 +223,8 @@ def _only_looks_like_a_number(words: list[Word], index: int) -> bool:
     if word.gloss == "one":
         following = words[index + 1].role if index + 1 < len(words) else "mark"
         labelled = index > 0 and words[index - 1].gloss in ("for", "number", "just", "only", "is", "to")
-        return not labelled and following not in ("content", "everyday")
+        pointing = index > 0 and words[index - 1].gloss in ("that", "this", "the", "which", "no")
+        return pointing or (not labelled and following not in ("content", "everyday"))
     return word.gloss in ("a", "first", "second", "o", "oh") or word.role == "number"
 
 
