@@ -33,7 +33,7 @@ export function activate(context: vscode.ExtensionContext): void {
     }),
   );
 
-  const projects = new Projects(context, server, () => setup.start());
+  const projects = new Projects(context, server, (requested) => setup.start(requested));
   createStatusBar(context, server, projects);
   createPreview(context, server, projects, createTesting(context, server, projects));
   registerCommands(context, { forgetCredentials: () => forgetCredentials(context) });

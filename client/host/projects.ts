@@ -38,8 +38,7 @@ export class Projects {
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly server: Server,
-    /** Starts the server if it is not running. When that fails, the user has been told. */
-    readonly ready: () => Promise<boolean>,
+    private readonly startServer: (requested: boolean) => Promise<boolean>,
   ) {
     server.onNotification("cuelight/projectsChanged", () => void this.refresh());
     server.onDidStart(() => void this.restoreEnvironments());
@@ -55,8 +54,13 @@ export class Projects {
   /** Starts the server if the workspace or an open file seems to hold an agent. */
   async startIfWanted(): Promise<void> {
     if (vscode.workspace.textDocuments.some(seemsAnAgentFile) || (await workspaceSeemsToHoldAnAgent())) {
-      await this.ready();
+      await this.startServer(false);
     }
+  }
+
+  /** Starts the server for something that the user asked for. When that fails, they have been told. */
+  ready(): Promise<boolean> {
+    return this.startServer(true);
   }
 
   /** The project that refers to this file. */
@@ -108,7 +112,7 @@ export class Projects {
   }
 
   private startFor(document: vscode.TextDocument): void {
-    if (!this.server.running && seemsAnAgentFile(document)) void this.ready();
+    if (!this.server.running && seemsAnAgentFile(document)) void this.startServer(false);
   }
 
   private async refresh(): Promise<void> {

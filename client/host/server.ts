@@ -92,7 +92,8 @@ export class Server {
     token?: vscode.CancellationToken,
   ): Promise<Requests[M]["result"]> {
     if (!this.client) throw new Error("The Cuelight server is not running.");
-    return this.client.sendRequest(method, params, token);
+    // An undefined token would be sent as a second parameter.
+    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
   }
 
   onNotification<M extends keyof Notifications>(

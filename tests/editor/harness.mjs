@@ -1,7 +1,7 @@
 // Runs the packaged extension in real VS Code (code-server, shown in headless Chromium) with a fresh profile.
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cp, mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { cp, mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { existsSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -14,7 +14,7 @@ import { descendants, findChromium, findCodeServer } from "./programs.mjs";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 const { name, version } = JSON.parse(await readFile(path.join(root, "package.json"), "utf8"));
-const PATIENCE_MS = 90_000;
+const PATIENCE_MS = 60_000;
 
 const QUIET_PROFILE = {
   "workbench.startupEditor": "none",
@@ -61,6 +61,13 @@ async function listeningAddress(server) {
     if (address) return address;
   }
   throw new Error("code-server ended before it was listening.");
+}
+
+/** What the extension and its server wrote to the Output panel. */
+async function extensionLog(userData) {
+  const logs = path.join(userData, "logs");
+  const files = (await readdir(logs, { recursive: true })).filter((file) => file.endsWith("Cuelight.log"));
+  return (await Promise.all(files.map((file) => readFile(path.join(logs, file), "utf8")))).join("");
 }
 
 /**
@@ -153,6 +160,7 @@ export async function openEditor({
       folder,
       userData,
       close,
+      log: () => extensionLog(userData),
       processes: () => descendants(server.pid),
       ...gestures(page, folder),
     };
@@ -196,7 +204,8 @@ function gestures(page, folder) {
     const find = page.locator(".editor-group-container.active .find-widget.visible");
     await find.getByRole("textbox", { name: "Find", exact: true }).fill(text);
     await find.locator(".matchesCount", { hasText: /^1 of / }).waitFor();
-    await page.keyboard.press("Escape");
+    // Escape would go to a notification, if one is showing.
+    await find.getByRole("button", { name: /^Close/ }).click();
   }
 
   /** Types over the first `text` in a file, without saving. */

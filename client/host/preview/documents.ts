@@ -12,10 +12,12 @@ function columnForFiles(): vscode.ViewColumn {
   );
 }
 
-/** Lines and columns count from 1. `vscode.open` also copes with a cited file that is not text. */
-export async function openFile(file: string, line: number | null, column = 1): Promise<void> {
+/** Lines and columns count from 1. */
+export async function openFile(file: string, line: number | null, column = 1): Promise<unknown> {
+  // VS Code cannot show these. No other kind of file is ever handed to the system to open.
+  if (/\.(pdf|docx|pptx|xlsx)$/i.test(file)) return vscode.env.openExternal(vscode.Uri.file(file));
   const position = line === null ? undefined : new vscode.Position(line - 1, column - 1);
-  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(file), {
+  return vscode.commands.executeCommand("vscode.open", vscode.Uri.file(file), {
     viewColumn: columnForFiles(),
     selection: position && new vscode.Range(position, position),
   } satisfies vscode.TextDocumentShowOptions);
