@@ -7,7 +7,6 @@ from pathlib import Path
 
 from cuelight.cli.check_formats import FORMATS, Report, shown_path
 from cuelight.cli.errors import CommandError
-from cuelight.cli.terminal import printable
 from cuelight.project.files import write_atomically
 from cuelight.project.model import Project
 from cuelight.project.workspace import Workspace, open_workspace
@@ -16,6 +15,7 @@ from cuelight.rules.finding import Severity
 from cuelight.rules.fixing import fix_workspace
 from cuelight.rules.pages import rule_page
 from cuelight.rules.registry import all_rules
+from cuelight.syntax.printable import printable
 from cuelight.syntax.spelling import closest
 
 

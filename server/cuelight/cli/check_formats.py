@@ -11,10 +11,10 @@ from unicodedata import combining, east_asian_width
 from urllib.parse import quote
 
 from cuelight import __version__
-from cuelight.cli.terminal import printable
 from cuelight.project.model import Project
 from cuelight.rules.finding import Finding, Severity
 from cuelight.rules.pages import rule_page, summary
+from cuelight.syntax.printable import printable
 from cuelight.syntax.source import Span
 from cuelight.syntax.tree import Json
 

@@ -3,29 +3,36 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 from weakref import WeakKeyDictionary
 
 from attrs import evolve
 
 from cuelight.project.model import Project
+from cuelight.rules.files.reading import leaves_no_doubt
 from cuelight.rules.finding import Finding, Related, Severity, milder
 from cuelight.rules.registry import Rule, all_rules
 from cuelight.syntax.source import Source, Span
 
-_Subjects = Callable[[Project], Iterable[Any]]
 
-_ABOUT_READING: Final = ("syntax-error", "limit-exceeded")
+class _Group(NamedTuple):
+    """Rules that share their subjects."""
 
-_remembered: WeakKeyDictionary[object, dict[tuple[_Subjects, bool], list[Finding]]] = WeakKeyDictionary()
+    each: Callable[[Project], Iterable[Any]]
+    for_store: bool
+
+
+_ALWAYS_SHOWN: Final = ("syntax-error", "limit-exceeded", "rule-failed")
+
+_remembered: WeakKeyDictionary[object, dict[_Group, list[Finding]]] = WeakKeyDictionary()
 
 
 def check_project(project: Project, *, store: bool = False) -> list[Finding]:
     """Every finding, in the order of files and lines. `store` adds the rules of store submission."""
     found: list[Finding] = []
-    for (each, for_store), rules in _groups().items():
-        if store or not for_store:
-            found += _run(project, each, for_store, rules)
+    for group, rules in _groups().items():
+        if store or not group.for_store:
+            found += _run(project, group, rules)
     found = _one_per_cause(_outside_guesswork(project, found))
     return sorted(apply_overrides(project, found), key=lambda f: (f.span.path, f.span.start, f.rule))
 
@@ -52,19 +59,25 @@ def _overrides(project: Project) -> dict[str, str]:
 
 
 @cache
-def _groups() -> dict[tuple[_Subjects, bool], list[Rule]]:
-    groups: dict[tuple[_Subjects, bool], list[Rule]] = {}
+def _groups() -> dict[_Group, list[Rule]]:
+    groups: dict[_Group, list[Rule]] = {}
     for rule in all_rules().values():
         if rule.each:
-            groups.setdefault((rule.each, rule.family == "store"), []).append(rule)
+            groups.setdefault(_Group(rule.each, rule.family == "store"), []).append(rule)
     return groups
 
 
-def _run(project: Project, each: _Subjects, for_store: bool, rules: list[Rule]) -> Iterator[Finding]:
-    for subject in each(project):
-        known = _remembered.setdefault(subject, {})
-        if (each, for_store) in known:
-            yield from known[each, for_store]
+def _run(project: Project, group: _Group, rules: list[Rule]) -> Iterator[Finding]:
+    try:
+        subjects = list(group.each(project))
+    except Exception as error:
+        yield from (finding for rule in rules for finding in _failure(project, rule, error))
+        return
+    for subject in subjects:
+        # Rules about a whole project may also look at the disk.
+        known = {} if subject is project else _remembered.setdefault(subject, {})
+        if group in known:
+            yield from known[group]
             continue
         found: list[Finding] = []
         failures: list[Finding] = []
@@ -72,10 +85,9 @@ def _run(project: Project, each: _Subjects, for_store: bool, rules: list[Rule]) 
             try:
                 found += _findings_of(rule, subject)
             except Exception as error:
-                if _overrides(project).get(rule.name) != "off":
-                    failures.append(_failure(project, rule, error))
+                failures += _failure(project, rule, error)
         if not failures:
-            known[each, for_store] = found
+            known[group] = found
         yield from found + failures
 
 
@@ -84,30 +96,29 @@ def _findings_of(rule: Rule, subject: object) -> list[Finding]:
     return [evolve(f, rule=rule.name, severity=milder(f.severity, rule.severity)) for f in found]
 
 
-def _failure(project: Project, rule: Rule, error: Exception) -> Finding:
+def _failure(project: Project, rule: Rule, error: Exception) -> list[Finding]:
     import traceback
 
     # The exception's own text is left out, because it may quote a private value.
     frame = traceback.extract_tb(error.__traceback__)[-1]
-    entry = next((d.source for d in project.documents if d.path == project.entry), Source(project.entry, ""))
-    return Finding(
-        Span(entry, 0, min(1, len(entry.text))),
-        f'The rule "{rule.name}" failed ({type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}), '
-        "so its findings are missing. This is a fault in Cuelight; the other rules ran.",
-        "rule-failed",
-        Severity.WARNING,
+    cause = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+    message = (
+        f'The rule "{rule.name}" failed ({cause}), so its findings are missing. The fault is Cuelight\'s.'
     )
+    entry = next((d.source for d in project.documents if d.path == project.entry), Source(project.entry, ""))
+    failure = Finding(Span(entry, 0, min(1, len(entry.text))), message, "rule-failed", Severity.WARNING)
+    return [] if _overrides(project).get(rule.name) == "off" else [failure]
 
 
 def _outside_guesswork(project: Project, findings: list[Finding]) -> list[Finding]:
-    """Drops what rests on a tree that the reader had to guess at. A slip that it can mend leaves no doubt."""
-    guessed = {d.path for d in project.documents if any(problem.fix is None for problem in d.problems)}
+    """Drops what rests on a tree that the reader had to guess at."""
+    guessed = {d.path for d in project.documents if not all(map(leaves_no_doubt, d.problems))}
     if not guessed:
         return findings
     return [
         finding
         for finding in findings
-        if finding.rule in (*_ABOUT_READING, "rule-failed")
+        if finding.rule in _ALWAYS_SHOWN
         or guessed.isdisjoint([finding.span.path, *(place.span.path for place in finding.related)])
     ]
 

@@ -11,12 +11,18 @@ def rule_page(name: str) -> str:
     when = ", with `--store` only" if rule.family == "store" else ""
     return (
         f"# {name}\n\n{rule.explanation}\n\n"
-        f"Family: {_family(rule.family)[0]}. Severity: {rule.severity}{when}. To change that, in `cuelight.toml`:\n\n"
+        f"Family: {_family(rule.family)[0]}. Severity: {rule.severity}{when}. "
+        "To change that, in `cuelight.toml`:\n\n"
         f'```toml\n[rules]\n{name} = "off"  # or "hint", "info", "warning", "error"\n```\n'
     )
 
 
-def index_page() -> str:
+def all_pages() -> dict[str, str]:
+    """By file name."""
+    return {"README.md": _index_page()} | {f"{name}.md": rule_page(name) for name in all_rules()}
+
+
+def _index_page() -> str:
     """Every rule in a table for its family, linked to `NAME.md` beside it."""
     parts = ["# Rules by family\n\nGenerated from the rules' source by `scripts/generate_rule_pages.py`."]
     for family in FAMILIES:

@@ -69,6 +69,20 @@ def used_operations(project: Project) -> list[Operation]:
     return list(dict.fromkeys(function.operation for function in functions(project) if function.operation))
 
 
+def knows_every_function(project: Project) -> bool:
+    """False when a file that declares functions cannot be read, or a server announces them at run time."""
+    agent = project.agent
+    if not agent or (agent.document and agent.document.problems):
+        return False
+    for action in (action for action in agent.actions if action.kind is ActionKind.PLUGIN):
+        if not action.plugin or action.plugin.problems:
+            return False
+        declares = bool(action.plugin.root["functions"].items)
+        if any(r.discovers_tools or (r.described is None and not declares) for r in action.runtimes):
+            return False
+    return True
+
+
 def plugin_root(action: Action) -> Node:
     """The plugin manifest's tree; absent for an action that has none."""
     return action.plugin.root if action.plugin else action.node[""]

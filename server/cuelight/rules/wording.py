@@ -57,8 +57,12 @@ def unknown_name(
     *,
     related: Iterable[Related] = (),
     severity: Severity = Severity.ERROR,
+    sure: bool = True,
 ) -> Finding:
-    """Adds to the message what was probably meant, with its fix, or else the valid choices."""
+    """Adds to the message what was probably meant, with its fix, or else the valid choices.
+
+    Without `sure`, the mistake may as well be in the choices, so no fix is safe.
+    """
     choices = list(choices)
     near = closest(word, choices)
     slips = [name for name in near if is_slip(word, name)]
@@ -67,7 +71,9 @@ def unknown_name(
     elif choices:
         message += f" The {'choices are' if len(choices) > 1 else 'only choice is'} {listed(choices)}."
     offered = slips or near or (choices if len(choices) <= 3 else [])
-    fixes = (Fix(f"Change to {quoted(name)}", tuple(respell(name)), slips == [name]) for name in offered)
+    fixes = (
+        Fix(f"Change to {quoted(name)}", tuple(respell(name)), sure and slips == [name]) for name in offered
+    )
     return Finding(span, message, "", severity, tuple(related), tuple(fix for fix in fixes if fix.edits))
 
 

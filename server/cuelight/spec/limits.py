@@ -36,6 +36,3 @@ CARD_VERSION_FOR_ACTIONS: Final = (1, 5)
 STORE_STARTERS: Final = 3
 STORE_SAMPLE_PROMPTS: Final = 3
 STORE_CARD_FACTS: Final = 2
-
-# eval-document.schema.json 1.7.0
-EVAL_TURNS: Final = 20

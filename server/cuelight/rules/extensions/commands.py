@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cuelight.project.model import Action
+from cuelight.project.model import Action, Function, RuntimeKind
 from cuelight.rules.finding import Finding, Severity
 from cuelight.rules.registry import rule
 from cuelight.rules.subjects import extension_actions, select
@@ -23,7 +23,7 @@ def command_without_description(action: Action) -> Iterator[Finding]:
 
     Copilot then has only a title by which to choose the command or fill the parameter.
     """
-    for function in action.functions:
+    for function in _run_by_copilot(action):
         named = [
             (function.declaration, "id"),
             *((node, "name") for node in function.parameter_nodes.values()),
@@ -42,7 +42,7 @@ def no_semantic_description(action: Action) -> Iterator[Finding]:
     Copilot then matches on `description`, which users see too and which takes only 128 characters. The
     semantic one is hidden and takes 5,000. It needs app manifest 1.17.
     """
-    for function in action.functions:
+    for function in _run_by_copilot(action):
         command = function.declaration
         if command["description"].text.strip() and not command["semanticDescription"].text.strip():
             message = f'{quoted(function.name)} is matched on its short description. A "semanticDescription" can say more.'
@@ -52,7 +52,7 @@ def no_semantic_description(action: Action) -> Iterator[Finding]:
 @rule("no-sample-prompts", Severity.HINT, extension_actions)
 def no_sample_prompts(action: Action) -> Iterator[Finding]:
     """No command of a message extension has `samplePrompts`, which show users what to ask Copilot."""
-    if action.functions and not select(action.node, "commands.*.samplePrompts"):
+    if _run_by_copilot(action) and not select(action.node, "commands.*.samplePrompts"):
         yield Finding(
             key_of(action.node["commands"]), 'No command has "samplePrompts" to show users what to ask.'
         )
@@ -80,3 +80,7 @@ def incomplete_extension(action: Action) -> Iterator[Finding]:
     for parameter in select(node, "commands.*.parameters.*"):
         if parameter["inputType"].text == "choiceset" and lacks(parameter, "choices"):
             yield Finding(parameter["inputType"].span, 'A choice set needs "choices".')
+
+
+def _run_by_copilot(action: Action) -> tuple[Function, ...]:
+    return action.functions if action.runtimes[0].kind is RuntimeKind.BOT else ()

@@ -9,7 +9,7 @@ from cuelight.rules.registry import rule
 from cuelight.rules.subjects import documents, projects
 from cuelight.rules.wording import quoted
 from cuelight.syntax.source import Source, Span
-from cuelight.syntax.tree import Document
+from cuelight.syntax.tree import Document, Problem
 
 
 @rule("syntax-error", Severity.ERROR, documents)
@@ -21,21 +21,23 @@ def syntax_error(document: Document) -> Iterator[Finding]:
     but does not delete comments or guess where a bracket belongs.
     """
     for problem in document.problems:
-        if problem.is_limit:
-            continue
         edit = problem.fix
-        fixes: tuple[Fix, ...] = ()
-        if edit:
-            is_comment = edit.span.text.startswith(("//", "/*"))
-            adds_bracket = edit.text.endswith(("}", "]")) and len(edit.text) > len(edit.span.text)
-            title = "Remove the comment" if is_comment else "Mend the syntax"
-            fixes = (Fix(title, (edit,), safe=not is_comment and not adds_bracket),)
-        yield Finding(problem.span, problem.message, fixes=fixes)
+        is_comment = problem.span.text.startswith(("//", "/*"))
+        title = "Remove the comment" if is_comment else "Mend the syntax"
+        fixes = (Fix(title, (edit,), safe=leaves_no_doubt(problem) and not is_comment),) if edit else ()
+        if not problem.is_limit:
+            yield Finding(problem.span, problem.message, fixes=fixes)
+
+
+def leaves_no_doubt(problem: Problem) -> bool:
+    """Whether the reader could mend it with no guess at the file's structure."""
+    edit = problem.fix
+    return edit is not None and edit.text not in (edit.span.text + "}", edit.span.text + "]")
 
 
 @rule("limit-exceeded", Severity.ERROR, documents)
 def limit_exceeded(document: Document) -> Iterator[Finding]:
-    """A file is past one of Cuelight's limits on nesting, number of values or YAML aliases, so it is unchecked.
+    """A file is past Cuelight's limit on nesting, values or YAML aliases, so it is unchecked.
 
     The file may be valid. This is an error so that a build never passes on a file that nobody read.
     """

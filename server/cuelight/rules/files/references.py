@@ -35,6 +35,8 @@ def missing_file(project: Project) -> Iterator[Finding]:
     for number, reference in enumerate(missing):
         message = f"The {reference.role} {quoted(reference.written)} does not exist."
         severity = Severity.ERROR
+        if reference.role is Role.TEXT and "${{" in reference.span.text:
+            message += " Variables are not filled inside the quotes of file()."
         if reference.role is Role.CARD:
             message, severity = f"{message} Packaging will drop the card.", Severity.WARNING
         is_literal = reference.written in reference.span.text and number < _MOST_SUGGESTED_FOR

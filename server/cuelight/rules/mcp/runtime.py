@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 
 from cuelight.project.model import Action, Runtime, RuntimeKind
-from cuelight.rules.finding import Finding, Fix, Severity
+from cuelight.rules.finding import Finding, Fix, Related, Severity
 from cuelight.rules.registry import rule
 from cuelight.rules.subjects import mcp_runtimes, plugin_actions
-from cuelight.rules.wording import key_of, lacks
+from cuelight.rules.wording import key_of, lacks, quoted
 from cuelight.syntax.edits import add_member
 from cuelight.syntax.source import Edit
 
@@ -43,16 +43,32 @@ def mcp_without_functions(action: Action) -> Iterator[Finding]:
             yield Finding(place, message, fixes=(Fix("List its functions", (edit,)),))
 
 
-@rule("discovery-with-names", Severity.WARNING, plugin_actions)
-def discovery_with_names(action: Action) -> Iterator[Finding]:
-    """An MCP runtime that discovers its tools lists names, in a plugin that declares no functions.
+@rule("unpinned-tools", Severity.WARNING, plugin_actions)
+def unpinned_tools(action: Action) -> Iterator[Finding]:
+    """An MCP runtime pins no tools, yet the plugin treats it as if it did.
 
-    For dynamic discovery, `functions` is empty and `run_for_functions` is `["*"]`. To offer only some tools,
-    pin them with `mcp_tool_description` and declare each in `functions`.
+    For discovery at run time, `functions` is empty and `run_for_functions` is `["*"]`; such tools cannot have
+    card templates. To offer chosen tools, or cards, pin them with `mcp_tool_description`.
     """
-    for runtime in action.runtimes if not action.functions else ():
-        listing = runtime.node["run_for_functions"]
-        if runtime.discovers_tools and listing.items and not any("*" in entry.text for entry in listing):
+    for runtime in (runtime for runtime in action.runtimes if runtime.discovers_tools):
+        listing, spec = runtime.node["run_for_functions"], runtime.node["spec"]
+        if any(key not in ("url", "enable_dynamic_discovery") for key in spec.members):
+            continue  # It may be the pinned tools, misspelt.
+        own = [function for function in action.functions if function.runtime is runtime]
+        related = (Related(key_of(spec), 'This has no "mcp_tool_description".'),)
+        if not action.functions and listing.items and not any("*" in entry.text for entry in listing):
             yield Finding(
                 key_of(listing), 'These name no function. To discover tools at run time, list "*" alone.'
             )
+        for function in own:
+            if template := function.declaration["capabilities"]["response_semantics"]["static_template"]:
+                yield Finding(
+                    key_of(template),
+                    "A tool that is discovered at run time cannot have a card.",
+                    related=related,
+                )
+        for function in [
+            function for function in own if not function.card and not function.declaration["parameters"]
+        ][:1]:
+            message = f"Nothing describes the inputs of {quoted(function.name)}. Pin the tool, or leave its function out."
+            yield Finding(function.name_node.span, message, related=related)

@@ -34,7 +34,7 @@ def invalid_mcp_tools(project: Project) -> Iterator[Finding]:
             yield from _faults(tools)
 
 
-@rule("unused-tool", Severity.INFO, plugin_actions)
+@rule("unused-tool", Severity.WARNING, plugin_actions)
 def unused_tool(action: Action) -> Iterator[Finding]:
     """A pinned tool is not in the plugin's `functions`, so it is not offered to the model."""
     names = {function.name for function in action.functions}

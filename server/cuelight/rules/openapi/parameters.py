@@ -20,7 +20,11 @@ def path_parameter(operation: Operation) -> Iterator[Finding]:
         return  # A parameter that cannot be read may be the one.
     in_path = re.findall(r"(?<!\{)\{([^{}]+)\}", operation.path)
     declared = [node["name"] for node in operation.parameter_nodes if node["in"].text == "path"]
-    unfilled = [name for name in in_path if all(name != node.text for node in declared)]
+    unfilled = [
+        name
+        for name in in_path
+        if f"{{{name}}}" in operation.path.partition("?")[0] and all(name != node.text for node in declared)
+    ]
     strays = [node for node in declared if node.text not in in_path]
     place = key_of(operation.root["paths"][operation.path])
     for node in strays:

@@ -58,6 +58,21 @@ def package_too_large(project: Project) -> Iterator[Finding]:
         yield Finding(largest.span, message)
 
 
+@rule("no-agent", Severity.WARNING, app_manifests)
+def no_agent(app: Document) -> Iterator[Finding]:
+    """An app manifest names no agent, so the agent files beside it are not packaged.
+
+    List the agent in `copilotAgents.declarativeAgents`.
+    """
+    keys = app.root.members
+    if (
+        keys
+        and not app.root["composeExtensions"]
+        and not any(key.lower().startswith("copilot") for key in keys)
+    ):
+        yield Finding(app.root.head, 'This manifest has no "copilotAgents", so its package holds no agent.')
+
+
 @rule("agent-with-message-extension", Severity.WARNING, app_manifests)
 def agent_with_message_extension(app: Document) -> Iterator[Finding]:
     """A package holds both a declarative agent and a message extension.

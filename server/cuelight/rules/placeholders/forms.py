@@ -16,7 +16,8 @@ from cuelight.syntax.tree import Document
 
 _ALMOST_VARIABLE: Final = re.compile(r"\$\{\{[^{}\r\n\"]{0,100}\}{0,2}")
 _OTHER_SYNTAX: Final = re.compile(r"\$\{ *([A-Z][A-Z0-9_]+) *\}\}?|(?<!\$)\{\{ *([A-Z][A-Z0-9_]+) *\}\}")
-_ALMOST_CALL: Final = re.compile(r"\$[\[{(]{1,2} *file\b[ (][^\"\r\n]{0,200}")
+_OTHER_CALL: Final = re.compile(r"\"(\$?[\[{(]{0,2} *(file\('[^'\"\r\n]{1,200}'\)) *[\]})]{0,2})\"")
+_ALMOST_CALL: Final = re.compile(r"\$\[ *file\b[^\"\r\n]{0,200}")
 
 
 @rule("malformed-placeholder", Severity.WARNING, documents)
@@ -26,27 +27,36 @@ def malformed_placeholder(document: Document) -> Iterator[Finding]:
     A variable is `${{NAME}}`, with a name of letters, digits and underscores. An included file is
     `$[file('name.txt')]`. The toolkit leaves anything else, such as `${{API-URL}}`, in place without a word.
     """
-    for node in document.templated:
-        for found in _ALMOST_VARIABLE.finditer(node.source.text, node.start, node.end):
+    texts = [node.span for node in document.templated]
+    includes = {source for node in document.templated if node.expansion for source in node.expansion.includes}
+    for text in (*texts, *(Span(source, 0, len(source.text)) for source in includes)):
+        for found in _ALMOST_VARIABLE.finditer(text.source.text, text.start, text.end):
             if not VARIABLE.fullmatch(found.group()):
-                message = "A variable is written ${{NAME}}, with a name of letters, digits and underscores."
+                form = "A variable is written ${{NAME}}, with a name of letters, digits and underscores."
                 yield Finding(
-                    Span(node.source, *found.span()), f"{quoted(found.group())} stays as it is. {message}"
+                    Span(text.source, *found.span()), f"{quoted(found.group())} stays as it is. {form}"
                 )
-        for found in _ALMOST_CALL.finditer(node.source.text, node.start, node.end):
-            if not CALL.match(node.source.text, found.start()):
+    for text in texts:
+        for found in _ALMOST_CALL.finditer(text.source.text, text.start, text.end):
+            if not CALL.match(text.source.text, found.start()):
                 message = "This stays as it is. A file is included with $[file('name.txt')]."
-                yield Finding(Span(node.source, *found.span()), message)
+                yield Finding(Span(text.source, *found.span()), message)
 
 
-@rule("variable-syntax", Severity.WARNING, projects)
-def variable_syntax(project: Project) -> Iterator[Finding]:
-    """One of the project's variables is written `${NAME}` or `{{NAME}}`, which the toolkit does not fill.
+@rule("placeholder-syntax", Severity.WARNING, projects)
+def placeholder_syntax(project: Project) -> Iterator[Finding]:
+    """A placeholder is written in another tool's syntax, which the toolkit does not fill.
 
-    The fix writes `${{NAME}}`.
+    The fix turns `${NAME}` and `{{NAME}}` into `${{NAME}}`, where that is one of the project's variables,
+    and `${file('name.txt')}` or `[file('name.txt')]` into `$[file('name.txt')]`.
     """
     environment = project.environment
     for document in (*app_manifests(project), *agent_manifests(project), *plugin_manifests(project)):
+        for found in _OTHER_CALL.finditer(document.source.text):
+            span, right = Span(document.source, *found.span(1)), f"$[{found[2]}]"
+            if not span.text.startswith(("$[", "${{")):
+                fix = Fix(f"Change to {right}", (Edit(span, right),))
+                yield Finding(span, f"This stays as it is. A file is included with {right}.", fixes=(fix,))
         for found in _OTHER_SYNTAX.finditer(document.source.text):
             name, span = found[1] or found[2], Span(document.source, *found.span())
             if name in environment.declared or name in environment.provisioned:

@@ -8,10 +8,10 @@ from cuelight.project.model import Project
 from cuelight.project.references import Role
 from cuelight.rules.finding import Finding, Fix, Related, Severity
 from cuelight.rules.registry import rule
-from cuelight.rules.subjects import projects
-from cuelight.rules.wording import is_slip, respell_at
+from cuelight.rules.subjects import documents, projects
+from cuelight.rules.wording import is_slip, listed, respell_at
 from cuelight.syntax.source import Edit, Source, Span
-from cuelight.syntax.tree import Placeholder
+from cuelight.syntax.tree import Document, Placeholder
 
 _MOST_RELATED = 10
 _ALWAYS_SET = ("TEAMSFX_ENV", "APP_NAME_SUFFIX")
@@ -41,9 +41,13 @@ def undefined_variable(project: Project) -> Iterator[Finding]:
     The fix adds it to the env file, for you to fill in.
     """
     environment = project.environment
-    for name, uses in _unfilled(project).items():
-        if environment.unreadable or _meant(environment, name):
-            continue
+    unfilled = {name: uses for name, uses in _unfilled(project).items() if not _meant(environment, name)}
+    if environment.unreadable:
+        return
+    if len(unfilled) > 1 and not environment.source and not environment.declared:
+        yield _no_env_file(environment, [uses[0] for uses in unfilled.values()])
+        return
+    for name, uses in unfilled.items():
         declared, related = environment.declared.get(name), _other_uses(uses)
         fixes: tuple[Fix, ...] = ()
         if declared and declared.span:
@@ -53,7 +57,7 @@ def undefined_variable(project: Project) -> Iterator[Finding]:
             related = (Related(declared.span, "Give it a value here."), *related)
         else:
             message = f"{name} is not in {environment.file.name}, and no lifecycle step writes it."
-            fixes = _addition(environment, name)
+            fixes = _addition(environment, [name])
             if other := environment.elsewhere.get(name):
                 related = (Related(other, f"{other.path.name} has it."), *related)
         severity = Severity.WARNING
@@ -107,6 +111,17 @@ def shadowed_variable(project: Project) -> Iterator[Finding]:
             yield Finding(variable.span, message, related=(Related(winner.span, "The entry that wins."),))
 
 
+@rule("secret-in-package", Severity.INFO, documents)
+def secret_in_package(document: Document) -> Iterator[Finding]:
+    """A `SECRET_` variable is used in a file that is packaged, so its value is in the zip as plain text.
+
+    Register a key or an OAuth client instead, and give the runtime its `reference_id`.
+    """
+    for use in document.placeholders:
+        if use.kind == "variable" and use.name.startswith("SECRET_"):
+            yield Finding(use.span, f"Whoever gets the app package can read the value of {use.name}.")
+
+
 def _unfilled(project: Project) -> dict[str, list[Placeholder]]:
     uses: dict[str, dict[Span, Placeholder]] = {}
     for document in project.documents:
@@ -135,13 +150,30 @@ def _is_in(use: Placeholder, span: Span) -> bool:
     return use.span.source is span.source and span.holds(use.span.start)
 
 
-def _addition(environment: Environment, name: str) -> tuple[Fix, ...]:
-    if name.startswith("SECRET_"):
-        return ()  # It belongs in the .user file, which is not committed.
+def _no_env_file(environment: Environment, uses: list[Placeholder]) -> Finding:
+    names = [use.name for use in uses]
+    message = f"There is no {environment.file.name}, so {listed(names)} have no value."
+    other = next((environment.elsewhere[name] for name in names if name in environment.elsewhere), None)
+    if other:
+        message += f" {other.path.name} can serve as a start."
+    return Finding(
+        uses[0].span,
+        message,
+        severity=Severity.INFO if environment.deploys_arm else Severity.WARNING,
+        related=tuple(Related(use.span, f"{use.name} is used here.") for use in uses[1 : _MOST_RELATED + 1]),
+        fixes=_addition(environment, names),
+    )
+
+
+def _addition(environment: Environment, names: list[str]) -> tuple[Fix, ...]:
+    # A secret belongs in the .user file, which is not committed.
+    names = [name for name in names if not name.startswith("SECRET_")]
     source = environment.source or Source(environment.file, "")
     gap = source.newline if source.text and not source.text.endswith(("\n", "\r")) else ""
     end = Span(source, len(source.text), len(source.text))
-    return (Fix(f"Add {name} to {source.path.name}", (Edit(end, f"{gap}{name}={source.newline}"),)),)
+    edit = Edit(end, gap + "".join(f"{name}={source.newline}" for name in names))
+    title = f"Add {names[0] if len(names) == 1 else 'the variables'} to {source.path.name}"
+    return (Fix(title, (edit,)),) if names else ()
 
 
 def _fits_in_string(value: str) -> bool:

@@ -10,7 +10,6 @@ from cuelight.rules.registry import rule
 from cuelight.rules.subjects import plugin_functions, used_operations
 from cuelight.rules.wording import key_of, place_of, quoted, respell_at, unknown_name
 from cuelight.syntax.edits import rename_key
-from cuelight.syntax.spelling import closest
 
 CONSEQUENTIAL = "x-openai-isConsequential"
 
@@ -47,22 +46,21 @@ def consequential_flag(operation: Operation) -> Iterator[Finding]:
 
     One page of Microsoft's spells it `x-oai-isConsequential`. The toolkit and the page on confirmations do not.
     """
+    if flag := operation.node[CONSEQUENTIAL]:
+        if not isinstance(flag.value, bool) and not flag.unresolved:
+            yield Finding(flag.head, f"{CONSEQUENTIAL} must be true or false, without quotes.")
+        return
     for key, node in operation.node.members.items():
-        if key == CONSEQUENTIAL and not isinstance(node.value, bool) and not node.unresolved:
-            yield Finding(node.head, f"{CONSEQUENTIAL} must be true or false, without quotes.")
-        elif key.lower().endswith("consequential") or (
-            key[:2] == "x-" and closest(key, [CONSEQUENTIAL], cutoff=0.9)
-        ):
-            if key != CONSEQUENTIAL and not operation.node[CONSEQUENTIAL]:
-                fixes = (
-                    (Fix(f"Change to {CONSEQUENTIAL}", (rename_key(node, CONSEQUENTIAL),)),)
-                    if node.key_span
-                    else ()
-                )
-                yield Finding(key_of(node), f"Copilot reads {CONSEQUENTIAL}, not {quoted(key)}.", fixes=fixes)
+        if "conseq" in key.lower():
+            fixes = (
+                (Fix(f"Change to {CONSEQUENTIAL}", (rename_key(node, CONSEQUENTIAL),)),)
+                if node.key_span
+                else ()
+            )
+            yield Finding(key_of(node), f"Copilot reads {CONSEQUENTIAL}, not {quoted(key)}.", fixes=fixes)
 
 
-@rule("ignored-always-allow", Severity.INFO, plugin_functions)
+@rule("ignored-always-allow", Severity.WARNING, plugin_functions)
 def ignored_always_allow(function: Function) -> Iterator[Finding]:
     """`isNonConsequential` is set where it has no effect.
 

@@ -70,7 +70,9 @@ def parameter_mismatch(function: Function) -> Iterator[Finding]:
         if name not in known["properties"]:
             accounted_for += closest(name, free)
             message = f"The {what} has no parameter {quoted(name)}."
-            yield unknown_name(key_of(node), message, name, free, respell_key(node), related=related)
+            yield unknown_name(
+                key_of(node), message, name, free, respell_key(node), related=related, sure=False
+            )
     required = known["required"] if isinstance(known.get("required"), list) else []
     if missing := [name for name in free if name in required and name not in accounted_for]:
         message = f"The {what} requires {listed(missing)}, which this function does not declare."

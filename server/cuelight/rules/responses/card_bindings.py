@@ -10,6 +10,7 @@ from cuelight.rules.responses.citations import dead_end
 from cuelight.rules.responses.shapes import DeadEnd
 from cuelight.rules.subjects import functions
 from cuelight.rules.wording import quoted
+from cuelight.syntax.tree import Node
 
 
 @rule("card-binding-not-in-result", Severity.WARNING, functions)
@@ -20,22 +21,16 @@ def card_binding_not_in_result(function: Function) -> Iterator[Finding]:
     within it, and `$root` leads back out. Nothing is concluded from an open schema. Each property is reported
     once for a card.
     """
-    reported = set()
-    for node, scope in bound_strings(function) if function.output_schema else ():
+    ends: dict[tuple[str | None, ...], list[tuple[Node, DeadEnd]]] = {}
+    for node, scope in bound_strings(function) if function.card and function.output_schema else ():
         for steps in (path for expression in expressions(node.text) for path in paths_read(expression)):
-            end = scope.follow(steps)
-            if not isinstance(end, DeadEnd):
-                continue
-            names = tuple(step.name for step in steps[: steps.index(end.step) + 1])
-            if names not in reported:
-                reported.add(names)
-                before = [name for name in names[:-1] if name and not name.startswith("$")]
-                yield dead_end(
-                    function,
-                    node,
-                    end,
-                    quoted(before[-1]) if before else f"The data of {quoted(function.name)} here",
-                )
+            if isinstance(end := scope.follow(steps), DeadEnd):
+                names = tuple(step.name for step in steps[: steps.index(end.step) + 1])
+                ends.setdefault(names, []).append((node, end))
+    for names, places in ends.items():
+        before = [name for name in names[:-1] if name and not name.startswith("$")]
+        holder = quoted(before[-1]) if before else f"Here, the data from {quoted(function.name)}"
+        yield dead_end(function, places, holder)
 
 
 @rule("card-expression", Severity.WARNING, functions)

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from cuelight.project.model import Function, Project
 from cuelight.rules.finding import Finding, Fix, Related, Severity
 from cuelight.rules.registry import rule
-from cuelight.rules.subjects import functions, is_known_text, plugin_functions, projects
+from cuelight.rules.subjects import functions, is_known_text, knows_every_function, plugin_functions, projects
 from cuelight.rules.wording import is_slip, key_of, opening_of, quoted, respell_value, unknown_name
 from cuelight.spec import limits
 from cuelight.spec.catalog import version_number
@@ -113,7 +113,7 @@ def unsupported_card_action(function: Function) -> Iterator[Finding]:
 @rule("card-action-without-function", Severity.WARNING, projects)
 def card_action_without_function(project: Project) -> Iterator[Finding]:
     """The `verb` of an `Action.Execute` is not one of the agent's functions, so its button calls nothing."""
-    if project.agent and any(r.discovers_tools for action in project.agent.actions for r in action.runtimes):
+    if not knows_every_function(project):
         return
     names = {function.name: None for function in functions(project)}
     for element in (element for function in plugin_functions(project) for element in elements(function)):
@@ -141,7 +141,7 @@ def card_domain(project: Project) -> Iterator[Finding]:
     app = project.manifest.root
     listing = app["validDomains"]
     if any(entry.unresolved for entry in listing):
-        return
+        return  # It may be any domain.
     allowed = [entry.revealed.lower().partition(":")[0] for entry in listing]
     reported = set()
     for element in (element for function in plugin_functions(project) for element in elements(function)):

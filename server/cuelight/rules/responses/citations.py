@@ -1,5 +1,6 @@
 """The JSONPaths of `response_semantics`, against the response's schema."""
 
+import re
 from collections.abc import Iterator
 
 from cuelight.project.model import Function
@@ -45,7 +46,12 @@ def data_path_not_in_response(function: Function) -> Iterator[Finding]:
     report an error. A schema that lists no properties, or allows additional ones, is open, and nothing is
     concluded from it.
     """
-    return _not_found(function, results_path(function), function.output_schema or {}, "The response")
+    path, response = results_path(function), function.operation.response if function.operation else None
+    if path.text and response and not re.search(r"json|\*", response[0]):
+        related = (Related(response[1].head, "The response is described here."),)
+        yield Finding(path.span, f"The response is {response[0]}, and a path needs JSON.", related=related)
+    else:
+        yield from _not_found(function, path, function.output_schema or {}, "The response")
 
 
 @rule("citation-field-not-in-result", Severity.WARNING, functions)
@@ -61,24 +67,22 @@ def citation_field_not_in_result(function: Function) -> Iterator[Finding]:
         yield from _not_found(function, node, result, f"A result at {results_path(function).text}")
 
 
-def dead_end(function: Function, node: Node, end: DeadEnd, holder: str, consequence: str = "") -> Finding:
-    """The finding for a path, in a string, that the schema rules out."""
-    name = end.step.name
-    backing = (
-        function.operation.success[1]
-        if function.operation
-        else function.tool and function.tool.node["outputSchema"]
-    )
-    related = [Related(backing.head, "The response is described here.")] if backing else []
+def dead_end(function: Function, ends: list[tuple[Node, DeadEnd]], holder: str) -> Finding:
+    """The finding for a path that the schema rules out, at the first of the strings that hold it."""
+    node, end = ends[0]
+    name, described = end.step.name, function.tool.node["outputSchema"] if function.tool else None
+    if function.operation:
+        described = function.operation.success[1]
+    related = (Related(described.head, "The response is described here."),) if described else ()
     if name is None:
-        return Finding(node.span, f"{holder} is not an array.", related=tuple(related))
-    place = place_of(node, name, end.step.start)
+        return Finding(node.span, f"{holder} is not an array.", related=related)
+    places = [place_of(string, name, each.step.start) for string, each in ends]
+    span = places[0] or node.span
     if is_array(end.schema):
-        message = f"{holder} is an array, so it has no {quoted(name)}{consequence}."
-        return Finding(place or node.span, message, related=tuple(related))
-    message = f"{holder} has no {quoted(name)}{consequence}."
+        return Finding(span, f"{holder} is an array, so it has no {quoted(name)}.", related=related)
+    message = f"{holder} has no {quoted(name)}."
     return unknown_name(
-        place or node.span, message, name, fields(end.schema), respell_at(place), related=related
+        span, message, name, fields(end.schema), respell_at(*places), related=related, sure=False
     )
 
 
@@ -86,7 +90,7 @@ def _not_found(function: Function, node: Node, schema: Schema, holder: str) -> I
     steps = parse_path(node.text)[0] if is_known_text(node) else []
     if isinstance(end := follow(schema, steps), DeadEnd):
         before = [step.name for step in steps[: steps.index(end.step)] if step.name]
-        yield dead_end(function, node, end, quoted(before[-1]) if before else holder)
+        yield dead_end(function, [(node, end)], quoted(before[-1]) if before else holder)
 
 
 def _semantics(function: Function) -> Node:

@@ -60,6 +60,7 @@ class RoutingTest:
 
 
 _read: WeakKeyDictionary[Document, tuple[RoutingTest, ...]] = WeakKeyDictionary()
+_names: WeakKeyDictionary[Agent, dict[str, list[Function]]] = WeakKeyDictionary()
 
 
 def routing_tests(project: Project) -> tuple[RoutingTest, ...]:
@@ -90,8 +91,18 @@ def tests_in(document: Document) -> Iterator[RoutingTest]:
 
 
 def functions_named(agent: Agent, name: str) -> list[Function]:
+    return functions_by_name(agent).get(name, [])
+
+
+def functions_by_name(agent: Agent) -> dict[str, list[Function]]:
     """A test writes `name`, or `action/name` where two actions share the name."""
-    return [f for f in agent.functions if name in (f.name, f"{f.action_id}/{f.name}")]
+    if agent not in _names:
+        names: dict[str, list[Function]] = {}
+        for function in agent.functions:
+            for name in (function.name, f"{function.action_id}/{function.name}"):
+                names.setdefault(name, []).append(function)
+        _names[agent] = names
+    return _names[agent]
 
 
 def _turn_problems(turn: SuiteTurn) -> Iterator[Problem]:

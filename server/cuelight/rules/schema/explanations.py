@@ -26,6 +26,7 @@ from cuelight.syntax.source import Edit, Span
 from cuelight.syntax.spelling import closest
 from cuelight.syntax.tree import Node
 
+_ABOUT_KEYS: Final = ("required", "anyOf", "oneOf")
 _TYPES: Final = {
     "string": "a string",
     "integer": "a whole number",
@@ -55,7 +56,7 @@ _PATTERNS: Final = {
     "^[Hh][Tt][Tt][Pp][Ss]?://": "a URL that starts with https:// or http://",
     r"^(?![nN][uU][lL]{2}$)\s*\S.*": 'text that is neither blank nor "null"',
     r"^([0-9]|[1-9]+[0-9]*)\.([0-9]|[1-9]+[0-9]*)\.([0-9]|[1-9]+[0-9]*)$": "a version such as 1.0.0",
-    r"^1\.[0-9]+\.[0-9]+$": "a version such as 1.2.0",
+    r"^[0-9]+\.[0-9]+\.[0-9]+$": "a version such as 1.2.0",
 }
 
 # Names that Microsoft's pages list and its schemas reject.
@@ -105,16 +106,18 @@ def is_certain(root: Node, violation: Violation) -> bool:
 
 def explain(root: Node, violations: list[Violation]) -> Iterator[Finding]:
     """One finding for each value, and none for a missing property that is there under a wrong name."""
-    meant = {
-        (*violation.path[:-1], name)
-        for violation in violations
-        if violation.keyword == "additionalProperties"
-        for name in closest(str(violation.path[-1]), _unused(root, violation))[:1]
+    required = {v.path: v.demand for v in violations if v.keyword in _ABOUT_KEYS}
+    intended = {
+        v.path: closest(str(v.path[-1]), _unused(root, v))[:1]
+        or closest(str(v.path[-1]), required.get(v.path[:-1], ()), cutoff=0.6)[:1]
+        for v in violations
+        if v.keyword == "additionalProperties"
     }
+    meant = {(*path[:-1], name) for path, names in intended.items() for name in names}
     explained: set[tuple[Steps, bool]] = set()
     for violation in sorted(violations, key=lambda violation: violation.keyword != "type"):
         path, node = violation.path, node_at(root, violation.path)
-        about_keys = violation.keyword in ("required", "anyOf", "oneOf")
+        about_keys = violation.keyword in _ABOUT_KEYS
         if (path, about_keys) in explained:
             continue
         explained.add((path, about_keys))
