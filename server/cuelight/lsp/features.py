@@ -1,6 +1,6 @@
 """Puts the language server together."""
 
-from cuelight.lsp import advisor, documents, editing, indexing, projects
+from cuelight.lsp import advisor, documents, editing, evals, indexing, preview, projects
 from cuelight.lsp.diagnostics import Publisher
 from cuelight.lsp.server import CuelightServer
 
@@ -11,5 +11,7 @@ def create_server() -> CuelightServer:
     documents.register(server, publisher)
     projects.register(server, publisher)
     indexing.register(server)
+    preview.register(server)
     editing.register(server, publisher, advisor.register(server, publisher))
+    evals.register(server)
     return server

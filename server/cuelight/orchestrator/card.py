@@ -8,7 +8,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from cuelight.orchestrator.records import CapabilityStatus, ExecutionStatus
+from cuelight.orchestrator.records import CapabilityStatus, ExecutionStatus, Gravity, Offer
 from cuelight.syntax.tree import Json
 
 Tone = Literal["good", "neutral", "warning", "bad"]
@@ -24,22 +24,12 @@ class Place:
 
 
 @frozen
-class Offer:
-    """A button that deals with a problem."""
-
-    kind: Literal["retry", "connect_mcp", "stand_in", "credential"]
-    label: str
-    target: str = ""
-    """The action's id, or for "stand_in" the capability's name."""
-
-
-@frozen
 class Advice:
     """An entry under troubleshooting."""
 
     code: str
     message: str
-    severity: Literal["error", "warning", "info"] = "warning"
+    severity: Gravity = "warning"
     file: str | None = None
     line: int | None = None
     column: int | None = None
@@ -94,7 +84,7 @@ class MatchedFunction:
     function: str
     action: str
     tier: str
-    """One of name, description, action_name, action_meaning and reasoner. Empty in a real log."""
+    """One of name, description, action_name, action_meaning, reasoner and direct. Empty in a real log."""
     tier_text: str = ""
     score: float | None = None
     selected: bool = False

@@ -1,4 +1,4 @@
-"""What the turn loop asks of reasoners and knowledge sources, and what it offers a reasoner."""
+"""What the turn loop asks of reasoners, runtimes and knowledge sources, and what it offers a reasoner."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -6,6 +6,7 @@ from typing import Protocol
 from attrs import frozen
 
 from cuelight.matching.result import Match
+from cuelight.orchestrator.events import Outcome, Plan
 from cuelight.orchestrator.records import (
     Call,
     CallResult,
@@ -70,3 +71,12 @@ class Knowledge(Protocol):
     def choose(self, project: Project, match: Match) -> CapabilityChoice: ...
 
     def search(self, project: Project, capability: Capability, search_text: str) -> CapabilityUse: ...
+
+
+class Executor(Protocol):
+    """Runs calls on whichever runtime they belong to. Nothing that it returns holds a secret."""
+
+    def plan(self, call: Call) -> Plan:
+        """What would be sent. Sends nothing."""
+
+    async def run(self, plan: Plan, limit_seconds: float) -> Outcome: ...

@@ -14,6 +14,7 @@ ExecutionStatus = Literal[
     "ok", "failed", "timed_out", "throttled", "declined", "missing_arguments", "not_simulated"
 ]
 CapabilityStatus = Literal["not_used", "ok", "failed", "not_simulated"]
+Gravity = Literal["error", "warning", "info"]
 
 
 @frozen
@@ -82,10 +83,22 @@ class CapabilityChoice:
 
 
 @frozen
+class Offer:
+    """A button that deals with a problem."""
+
+    kind: Literal["retry", "connect_mcp", "stand_in", "credential"]
+    label: str
+    target: str = ""
+    """The action's id, or for "stand_in" the capability's name."""
+
+
+@frozen
 class Trouble:
     code: str
     message: str
     place: Span | None = None
+    severity: Gravity = "warning"
+    offer: Offer | None = None
 
 
 @frozen

@@ -1,0 +1,84 @@
+"""The options that `ask`, `chat` and `test` share."""
+
+import argparse
+import os
+
+from cuelight.cli.errors import CommandError
+from cuelight.orchestrator.limits import CALL_SECONDS
+from cuelight.reasoners.transport import Transport
+
+_KEY_VARIABLE = "CUELIGHT_API_KEY"
+
+
+def add_conversation_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--env", metavar="NAME", help="the toolkit environment to read (default: dev)")
+    calls = parser.add_argument_group("calls", "Calls are mocked unless --live or --server is given.")
+    calls.add_argument("--live", action="store_true", help="send calls to the action's server")
+    calls.add_argument("--server", metavar="URL", default="", help="send them to this scheme, host and port")
+    calls.add_argument("--yes", action="store_true", help="confirm every live call")
+    calls.add_argument(
+        "--credential",
+        metavar="ACTION=VARIABLE",
+        action="append",
+        default=[],
+        help="the environment variable that holds an action's key or token",
+    )
+    calls.add_argument(
+        "--timeout",
+        metavar="SECONDS",
+        type=float,
+        default=CALL_SECONDS,
+        help="the limit on each call (default: %(default)s)",
+    )
+    calls.add_argument("--throttle", action="store_true", help="simulate Copilot's capacity throttling")
+    add_reasoner_arguments(parser)
+
+
+def add_reasoner_arguments(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group(
+        "reasoner", "Nothing is sent to a language model without --reasoner model."
+    )
+    for flag, metavar, variable, summary in (
+        ("--reasoner", "builtin|model", "CUELIGHT_REASONER", "what selects functions; builtin by default"),
+        ("--endpoint", "URL", "CUELIGHT_ENDPOINT", "the base URL of an OpenAI-compatible API"),
+        ("--model", "NAME", "CUELIGHT_ENDPOINT_MODEL", "the endpoint's name for its model"),
+    ):
+        group.add_argument(
+            flag, metavar=metavar, default=os.environ.get(variable, ""), help=f"{summary} ({variable})"
+        )
+    group.add_argument(
+        "--api-key-variable",
+        metavar="VARIABLE",
+        help=f"the variable that holds its key (default: {_KEY_VARIABLE})",
+    )
+
+
+def chosen_transport(args: argparse.Namespace) -> Transport | None:
+    """None for the built-in reasoner."""
+    if args.reasoner in ("", "builtin"):
+        return None
+    if args.reasoner != "model":
+        raise CommandError(f'There is no reasoner "{args.reasoner}". The choices are builtin and model.')
+    if not args.endpoint or not args.model:
+        raise CommandError("--reasoner model needs --endpoint and --model.")
+    key = (
+        secret_in(args.api_key_variable, "--api-key-variable")
+        if args.api_key_variable
+        else os.environ.get(_KEY_VARIABLE)
+    )
+    from cuelight.reasoners.openai_transport import OpenAiTransport
+
+    try:
+        return OpenAiTransport(args.endpoint, args.model, key or None)
+    except ValueError as error:
+        raise CommandError(str(error)) from None
+
+
+def secret_in(variable: str, flag: str) -> str:
+    value = os.environ.get(variable, "").strip()
+    if not value:
+        # The name is not repeated, since the usual slip is to give the secret itself in its place.
+        raise CommandError(
+            f"The environment variable that {flag} names is not set. Give its name, not its value."
+        )
+    return value

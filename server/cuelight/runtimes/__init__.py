@@ -1,0 +1,1 @@
+"""Runs a selected function, mocked or live, and reads what comes back."""

@@ -1,0 +1,71 @@
+"""Turns an answer, or the lack of one, into what the turn records."""
+
+from collections.abc import Callable
+
+from cuelight.orchestrator import limits
+from cuelight.orchestrator.card import Response
+from cuelight.orchestrator.events import Outcome, Plan
+from cuelight.orchestrator.records import CallResult, Trouble
+from cuelight.orchestrator.wording import as_text, execution_status, shortened, status_line
+from cuelight.runtimes import diagnosis
+from cuelight.runtimes.adaptive_cards import cards_for
+from cuelight.runtimes.answers import Answered, map_text
+from cuelight.runtimes.results import citations, read_results, within_limits
+from cuelight.syntax.source import Span
+from cuelight.syntax.tree import Json
+
+
+def redacted(answer: Answered, redact: Callable[[str], str]) -> Answered:
+    """Done before anything reads the answer, so that cutting a text short cannot expose half a secret."""
+    headers, body = map_text(answer.headers, redact), map_text(answer.body, redact)
+    return Answered(answer.status, headers, body, answer.origin, answer.generated, answer.troubles)
+
+
+def shown_body(body: Json) -> Json:
+    text = as_text(body)
+    return body if len(text) <= limits.MAX_SHOWN_CHARACTERS else shortened(text, limits.MAX_SHOWN_CHARACTERS)
+
+
+def outcome_of(plan: Plan, answer: Answered, status_place: Span | None) -> Outcome:
+    """`answer` is already redacted. When the call failed, the first trouble is the cause."""
+    call, function, body = plan.call, plan.call.function, answer.body
+    response = Response(answer.status, answer.headers, shown_body(body))
+    status, status_text = execution_status(answer.status), status_line(answer.status)
+    if status != "ok":
+        cause = diagnosis.status_trouble(function.name, answer.status, answer.headers, body, status_place)
+        failure = f"{function.name} got {status_text}."
+        if status == "throttled":
+            failure = f"{function.name} was throttled by its server ({status_text}). Try again later."
+    elif refusal := diagnosis.refusal(function, body):
+        cause, failure, status, status_text = (
+            refusal,
+            refusal.message,
+            "failed",
+            f"{status_text}, with an error",
+        )
+    else:
+        results = read_results(function, body)
+        cards, troubles = cards_for(function, body, results)
+        troubles += diagnosis.result_troubles(function.name, function, results)
+        if not answer.generated:
+            troubles += diagnosis.size_troubles(function.name, function, results)
+            troubles += diagnosis.schema_troubles(function, answer.status, body)
+        items = results.items[: limits.RESPONSE_ITEMS]
+        result = CallResult(
+            call, "ok", plan.mocked, within_limits(results.payload), items, citations(function, items)
+        )
+        noted = (*troubles, *answer.troubles)
+        return Outcome(result, status_text, answer.origin, plan.request, response, 0, noted, tuple(cards))
+    result = CallResult(call, status, plan.mocked, within_limits(body), failure=failure)
+    return Outcome(result, status_text, answer.origin, plan.request, response, 0, (cause, *answer.troubles))
+
+
+def slowness(plan: Plan, latency_ms: float) -> tuple[Trouble, ...]:
+    function = plan.call.function
+    is_command = bool(function.declaration["id"])
+    limit = limits.MESSAGE_EXTENSION_SECONDS if is_command else limits.CALL_SECONDS
+    if latency_ms <= limit * 1000:
+        return ()
+    expected = "A message extension should answer Copilot within" if is_command else "Copilot gives up after"
+    message = f"{function.name} took {latency_ms / 1000:.1f} s. {expected} {limit} s."
+    return (Trouble("slow_response", message, diagnosis.operation_place(function)),)
