@@ -7,10 +7,13 @@ import yaml
 
 from support.projects import AGENT, API, PLUGIN, agent, plugin, write_project
 
-NOUNS = """invoice ticket shipment patient course vehicle contract recipe booking employee supplier warehouse policy
-claim payment survey campaign asset permit lease meter route sensor donor grant exam parcel harvest vessel tenant
-audit batch refund license incident quote roster sample venue visitor""".split()  # noqa: SIM905
-QUALIFIERS = "draft archived regional pending urgent annual shared external overdue trial seasonal internal bulk".split()  # noqa: SIM905
+_NOUN_TEXT = """
+invoice ticket shipment patient course vehicle contract recipe booking employee supplier warehouse policy
+claim payment survey campaign asset permit lease meter route sensor donor grant exam parcel harvest
+vessel tenant audit batch refund license incident quote roster sample venue visitor
+"""
+_QUALIFIER_TEXT = "draft archived regional pending urgent annual shared external overdue trial seasonal bulk"
+NOUNS, QUALIFIERS = _NOUN_TEXT.split(), _QUALIFIER_TEXT.split()
 VERBS = {"list": "get", "create": "post", "update": "put", "cancel": "delete"}
 
 

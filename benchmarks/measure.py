@@ -16,7 +16,8 @@ import os, subprocess, sys, time
 started = time.perf_counter()
 child = subprocess.Popen(sys.argv[2:], stdin=subprocess.DEVNULL)
 _, status, usage = os.wait4(child.pid, 0)
-open(sys.argv[1], "w").write(f"{time.perf_counter() - started} {usage.ru_maxrss} {os.waitstatus_to_exitcode(status)}")
+with open(sys.argv[1], "w") as report:
+    print(time.perf_counter() - started, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=report)
 """
 
 
@@ -39,7 +40,7 @@ def p95(samples: Sequence[float]) -> float:
 def process_cost(
     command: Sequence[object], *, runs: int = 5, cwd: Path | None = None, env: dict[str, str] | None = None
 ) -> Cost:
-    """The median wall time and peak memory of a whole process. Status 1, which means findings, is accepted."""
+    """The median wall time and peak memory of a process. Status 1, which means findings, is accepted."""
     costs = []
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "cost")

@@ -78,7 +78,7 @@ class _Reader:
         if self.kind != "end":
             self.unbalanced = True
             self.report(self.start, self.end, "The JSON value has ended, so nothing more may follow.")
-        problems, duplicates = tuple(self.problems), tuple(self.duplicates)
+        problems, duplicates = tuple(self.problems), tuple(self.duplicates[:MAX_PROBLEMS])
         return Document(self.source, root, problems, duplicates, templated=tuple(self.templated))
 
     def advance(self) -> None:

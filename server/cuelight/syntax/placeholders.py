@@ -2,17 +2,29 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from attrs import evolve, frozen
 
 from cuelight.syntax.source import Source, Span
-from cuelight.syntax.tree import Document, Expansion, Json, Node, Placeholder
+from cuelight.syntax.tree import (
+    MAX_EXPANDED_CHARACTERS,
+    TOO_LONG_EXPANDED,
+    Document,
+    Expansion,
+    Json,
+    Node,
+    PastLimit,
+    Placeholder,
+)
 
 VARIABLE = re.compile(r"\$\{\{ *([A-Za-z_][A-Za-z0-9_]*) *\}\}")
 KEY = re.compile(r"\[\[([A-Za-z_][A-Za-z0-9_]*)\]\]")
-CALL = re.compile(r"\$\[ *(?P<function>[A-Za-z]+) *\( *(?P<argument>[^\]\r\n]{0,1000}?) *\) *\]")
+CALL = re.compile(
+    r"\$\[ *+(?P<function>[A-Za-z]++) *+\( *+(?P<argument>[^\]\r\n]{0,300}?) {0,20}+\) {0,20}+\]"
+)
 
 _NESTED = re.compile(r"file *\( *(.*?) *\)")
 _CALL_OR_VARIABLE = re.compile(f"{CALL.pattern}|{VARIABLE.pattern}")
@@ -65,6 +77,8 @@ def expand(
     localized: Mapping[str, Node] | None,
 ) -> Document:
     """Fill a newly read document's placeholders, in place. `localized` is None where keys do not apply."""
+    if _expanded_length(document.source, values, includes) > MAX_EXPANDED_CHARACTERS:
+        return PastLimit(TOO_LONG_EXPANDED).document(Span(document.source, 0, 1))
     placeholders = [
         Placeholder("file", call.argument.text, call.span, call.argument, included is not None, call.problem)
         for call, included in includes.items()
@@ -82,6 +96,21 @@ def expand(
         else:
             _fill(node, values, by_text)
     return evolve(document, placeholders=tuple(placeholders))
+
+
+def _expanded_length(
+    source: Source, values: Mapping[str, Value], includes: Mapping[FileCall, Source | None]
+) -> int:
+    """Roughly, and without building the text."""
+    uses = Counter([source, *filter(None, includes.values())])
+    return sum(
+        count
+        * (
+            len(used.text)
+            + sum(len(values[name].text) for name in VARIABLE.findall(used.text) if name in values)
+        )
+        for used, count in uses.items()
+    )
 
 
 def _localize(node: Node, name: str, localized: Mapping[str, Node]) -> Placeholder:

@@ -43,6 +43,8 @@ class Source:
     def position(self, offset: int, encoding: str = "utf-32") -> tuple[int, int]:
         """The line and column of an offset, both from 0."""
         line = self.line_of(offset)
+        if self.text.isascii():  # Known at once, which matters in a minified file's one long line.
+            return line, offset - self.line_starts[line]
         codec, width = _UNITS[encoding]
         return line, len(self.text[self.line_starts[line] : offset].encode(codec, "surrogatepass")) // width
 

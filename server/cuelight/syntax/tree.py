@@ -14,9 +14,14 @@ Schema: TypeAlias = dict[str, Any]
 MAX_DEPTH: Final = 100
 MAX_NODES: Final = 2_000_000
 MAX_ALIASED_NODES: Final = 200_000
+MAX_EXPANDED_CHARACTERS: Final = 25_000_000
 MAX_PROBLEMS: Final = 25
 
 TOO_DEEP: Final = f"Values are nested more than {MAX_DEPTH} deep here, which is past Cuelight's limit."
+TOO_LONG_EXPANDED: Final = (
+    f"Placeholders expand this file to more than {MAX_EXPANDED_CHARACTERS:,} characters, "
+    "which is past Cuelight's limit."
+)
 TOO_MANY_NODES: Final = f"The file has more than {MAX_NODES:,} values, which is past Cuelight's limit."
 
 

@@ -11,6 +11,7 @@ from cuelight.syntax.tree import (
     MAX_ALIASED_NODES,
     MAX_DEPTH,
     MAX_NODES,
+    MAX_PROBLEMS,
     TOO_DEEP,
     TOO_MANY_NODES,
     Document,
@@ -90,7 +91,12 @@ class _Reader:
             if "nesting depth" in (error.problem or ""):
                 return PastLimit(TOO_DEEP).document(Span(self.source, self.at, self.at + 1))
             raise self.explained(error) from error
-        return Document(self.source, root, (), tuple(self.duplicates), templated=tuple(self.templated))
+        except UnicodeError as error:
+            raise _Unreadable(
+                "This is not valid YAML: an escape names no character.", self.at, self.at + 1
+            ) from error
+        duplicates = tuple(self.duplicates[:MAX_PROBLEMS])
+        return Document(self.source, root, (), duplicates, templated=tuple(self.templated))
 
     def only_document(self) -> Node:
         next(self.events)
