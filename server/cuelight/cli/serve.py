@@ -6,6 +6,7 @@ import os
 import sys
 
 from cuelight.lsp.features import create_server
+from cuelight.lsp.protocol import is_not_refusal
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +20,7 @@ def run(_: argparse.Namespace) -> int:
     # A stray print() would corrupt the protocol.
     sys.stdout = sys.stderr
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s %(name)s: %(message)s")
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(is_not_refusal)
     # A keystroke passes between threads several times, and each pass may wait this long for background work.
     sys.setswitchinterval(0.001)
     create_server().start_io(sys.stdin.buffer, protocol_output)

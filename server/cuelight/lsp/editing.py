@@ -1,13 +1,13 @@
 """Hover, completion, navigation, rename and quick fixes, translated for the protocol."""
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 
 from cuelight.ide import navigation
 from cuelight.ide.completion import Completion, complete
 from cuelight.ide.hover import hover
 from cuelight.lsp.advisor import Advisor
 from cuelight.lsp.diagnostics import Publisher
+from cuelight.lsp.protocol import Refusal
 from cuelight.lsp.server import CuelightServer, path_of
 
 _KINDS = {
@@ -74,7 +74,7 @@ def register(server: CuelightServer, publisher: Publisher, advisor: Advisor) -> 
                 params.text_document, params.position, lambda at: navigation.rename(at, params.new_name)
             )
         except navigation.CannotRename as error:
-            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from error
+            raise Refusal(str(error)) from error
         return server.workspace_edit(edits) if edits else None
 
     @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))

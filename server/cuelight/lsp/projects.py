@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from lsprotocol import types
-from pygls.exceptions import JsonRpcException
-
 from cuelight.ide.cursor import sources
 from cuelight.ide.instructions import instructions_length
 from cuelight.lsp.diagnostics import Publisher
+from cuelight.lsp.protocol import Refusal
 from cuelight.lsp.server import CuelightServer, path_of
 from cuelight.project.model import Project
 from cuelight.project.workspace import ProjectError
@@ -42,7 +40,7 @@ def register(server: CuelightServer, publisher: Publisher) -> None:
             try:
                 await server.analyse(lambda: server.projects.set_environment(project, params["name"]))
             except ProjectError as error:
-                raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed) from error
+                raise Refusal(str(error)) from error
             publisher.check_everything()
 
     @server.feature("cuelight/instructions")

@@ -1,10 +1,12 @@
-"""Two departures from pygls's defaults."""
+"""Departures from pygls's defaults."""
 
+import logging
 from collections.abc import Generator
 from typing import Any
 
 from cattrs import Converter
 from lsprotocol import converters, types
+from pygls.exceptions import JsonRpcException
 from pygls.protocol import (
     JsonRPCNotification,
     JsonRPCRequestMessage,
@@ -12,6 +14,18 @@ from pygls.protocol import (
     LanguageServerProtocol,
     lsp_method,
 )
+
+
+class Refusal(JsonRpcException):
+    """A request that cannot be served. The editor shows the message."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, types.LSPErrorCodes.RequestFailed.value)
+
+
+def is_not_refusal(record: logging.LogRecord) -> bool:
+    """A log filter: pygls logs a traceback even for an error that is the intended answer."""
+    return not (record.exc_info and isinstance(record.exc_info[1], Refusal))
 
 
 class CuelightProtocol(LanguageServerProtocol):

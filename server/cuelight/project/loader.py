@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from cuelight.project.actions import message_extension_action, plugin_action, worker_action
+from cuelight.project.actions import plugin_action, worker_action
 from cuelight.project.chain import Chain
 from cuelight.project.discovery import AGENT_HOLDERS, Entry
+from cuelight.project.extensions import message_extension_action
 from cuelight.project.model import Action, Agent, Capability, Project, Starter
 from cuelight.project.reading import Reading
 from cuelight.project.references import Role
