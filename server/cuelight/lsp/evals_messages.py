@@ -1,4 +1,4 @@
-"""The routing tests' messages between the editor and the server. A `uri` is any file or folder of a project."""
+"""The routing tests' messages between editor and server. A `uri` is any file or folder of a project."""
 
 from typing import Literal
 
@@ -6,6 +6,8 @@ from attrs import frozen
 
 from cuelight.lsp.preview_messages import Method, ReasonerSettings
 from cuelight.orchestrator.card import Place, Turn
+
+_BUILT_IN = ReasonerSettings()
 
 
 @frozen
@@ -35,7 +37,7 @@ class TestListing:
 class RunTestsParams:
     uri: str
     ids: tuple[str, ...]
-    reasoner: ReasonerSettings = ReasonerSettings()
+    reasoner: ReasonerSettings = _BUILT_IN
 
 
 @frozen
@@ -127,8 +129,8 @@ class FixParams:
     test_id: str | None = None
     prompt: str = ""
     functions: tuple[str, ...] = ()
-    writer: ReasonerSettings = ReasonerSettings()
-    reasoner: ReasonerSettings = ReasonerSettings()
+    writer: ReasonerSettings = _BUILT_IN
+    reasoner: ReasonerSettings = _BUILT_IN
     """The one that the suite is replayed with."""
 
 

@@ -1,0 +1,1 @@
+"""Routing tests: which function each prompt should reach."""

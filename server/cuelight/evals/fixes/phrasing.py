@@ -1,0 +1,150 @@
+"""Sentences for a description, made without a language model: a prompt's intent, but none of its details."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from cuelight.matching.language import is_english
+from cuelight.matching.lexical import stem, terms, words
+from cuelight.project.model import Function
+from cuelight.reasoners.arguments.english import ARTICLES, EVERYDAY, GRAMMAR, PREPOSITIONS, word_set
+from cuelight.rules.responses.shapes import fields, result_schema
+
+_LEAD_IN = re.compile(
+    r"""\b(?: (?:can|could|would|will|may)\ (?:you|i|we)
+            | (?:want|need|like|have|going|trying|possible|how)\ to
+            | (?:how|where)\ (?:do|should)\ (?:i|we) | help\ (?:me|us)(?:\ to)? | let's | ^please )
+        (?:\ (?:please|just|still|also))*\ """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_QUOTED = re.compile(r'"[^"]*"|“[^”]*”|\S+[@/]\S+')
+_TOKEN = re.compile(r"[\w'’-]+|[^\w\s]")
+_PARTICLES = word_set("aside away back down off out over up")
+# Verbs that ask for information, or that say nothing without their object.
+_EMPTY_VERBS = word_set("be do find get give have help know let list make see show take tell use")
+_AUXILIARIES = word_set("are can could did do does is was were will would")
+_CALENDAR = word_set(
+    """monday tuesday wednesday thursday friday saturday sunday morning afternoon evening night weekend
+    today tomorrow yesterday tonight next last first
+    one two three four five six seven eight nine ten"""
+)
+_PASTED_WORDS = 5
+
+
+def additions(function: Function, prompt: str) -> list[str]:
+    """Sentences that could follow the description, the most natural first."""
+    if not is_english(prompt) or not is_english(function.description):
+        return []
+    tokens, sentences = _tokens(prompt), []
+    topics = list(dict.fromkeys(_topics(tokens)))
+    if verb := _verb(prompt):
+        things = filter(None, [_subject(function), *topics[:1]])
+        sentences += [f"Use it when someone wants to {verb} {thing}." for thing in things]
+    if topics:
+        sentences.append(f"Use it for questions about {_listed(topics[:2], 'or')}.")
+    if sentences[1:] and topics:
+        sentences.append(f"{sentences[0][:-1]}, or asks about {topics[-1]}.")
+    known = set(terms(f"{function.name} {function.description}"))
+    if new := [f'"{word}"' for word in dict.fromkeys(filter(_is_telling, tokens)) if stem(word) not in known]:
+        sentences.append(f"Requests for it often mention {_listed(new[:3], 'or')}.")
+    return sentences
+
+
+def from_name(function: Function) -> str:
+    """Such as "Reserves a tool." for reserveTool. Empty when the name does not begin with a verb."""
+    verb, *rest = words(function.name) or [""]
+    if not rest or not (verb in EVERYDAY or function.read_only is False) or not _subject(function):
+        return ""
+    ending = "es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s"
+    does = f"{verb[:-1]}ies" if re.search("[^aeiou]y$", verb) else verb + ending
+    return f"{does.capitalize()} {_subject(function)}."
+
+
+def returned(function: Function, prompt: str) -> str:
+    """What the response holds, with what the prompt asks about first."""
+    asked = set(terms(prompt))
+    names = [" ".join(words(name)) for name in fields(result_schema(function))]
+    names = sorted(
+        (n for n in names if n and not n.endswith(("id", "url"))), key=lambda n: asked.isdisjoint(terms(n))
+    )
+    return f"Returns the {_listed(names[:4], 'and')}." if names else ""
+
+
+def reads_as_description(text: str, before: str, prompt: str) -> bool:
+    """False for a text that repeats the prompt or its particulars, or that is no plain statement."""
+    asked, written, had = words(prompt), f" {' '.join(words(text))} ", f" {' '.join(words(before))} "
+    length = min(_PASTED_WORDS, max(2, math.ceil(len(asked) * 0.7)))
+    runs = [" ".join(asked[start : start + length]) for start in range(len(asked) - length + 1)]
+    particulars = [*filter(str.isdigit, asked), *(" ".join(words(q)) for q in _QUOTED.findall(prompt))]
+    if any(f" {piece} " in written and f" {piece} " not in had for piece in (*runs, *particulars, "i", "my")):
+        return False
+    return all(text.count(mark) <= before.count(mark) for mark in ("?", "\n", "${{", "$[", "[[", "://"))
+
+
+def _tokens(prompt: str) -> list[str]:
+    """Names keep their capital, which marks them as details. The first word loses its own."""
+    first, *rest = _TOKEN.findall(_QUOTED.sub("…", prompt)) or [""]
+    return [first.lower(), *rest]
+
+
+def _verb(prompt: str) -> str:
+    """What the user wants done, when the sentence's shape leaves no doubt that the word is a verb."""
+    lead_ins = list(_LEAD_IN.finditer(prompt))
+    first, *rest = _tokens(prompt[lead_ins[-1].end() :] if lead_ins else prompt)
+    if not first.isalpha() or first in GRAMMAR or not rest:
+        return ""
+    has_object = rest[0] in ARTICLES | _PARTICLES | {"me", "us", "it"} or any(map(str.isdigit, rest[:2]))
+    if not lead_ins and (not has_object or re.search("[^s]s$|..ing$|[^e]ed$", first)):
+        return ""
+    clause = list(takewhile(lambda word: word in _PARTICLES or word not in PREPOSITIONS, rest[:4]))
+    particle = next((word for word in clause if word in _PARTICLES), "")
+    return f"{first} {particle}" if particle else "" if first in _EMPTY_VERBS else first
+
+
+def _topics(tokens: Sequence[str]) -> Iterator[str]:
+    """The common nouns that follow an article or a preposition, each with the word that qualifies it."""
+    for position, opener in enumerate(tokens):
+        if opener not in ARTICLES | PREPOSITIONS | {"many", "much"} or opener == "to":
+            continue
+        run = list(takewhile(_is_common_word, tokens[position + 1 : position + 4]))
+        # What follows a plural is the sentence's verb. So is the last word in "does the shop open".
+        run = run[: next((index + 1 for index, word in enumerate(run) if _is_plural(word)), len(run))]
+        if position and tokens[position - 1] in _AUXILIARIES and run[1:] and run[-1] in EVERYDAY:
+            run.pop()
+        while run and (run[-1] in _CALENDAR or run[-1].endswith(("ed", "ly", "able"))):
+            run.pop()
+        if any(map(_is_telling, run[-2:])):
+            noun = " ".join(run[-2:])
+            is_bare = _is_plural(noun) or opener in PREPOSITIONS | {"much", "some", "any"}
+            yield noun if is_bare else f"the {noun}" if opener in ("the", "your") else _with_article(noun)
+
+
+def _is_common_word(token: str) -> bool:
+    return token.isalpha() and token.islower() and token not in GRAMMAR | _PARTICLES
+
+
+def _is_telling(token: str) -> bool:
+    everyday = EVERYDAY | _CALENDAR
+    return _is_common_word(token) and token not in everyday and token.removesuffix("s") not in everyday
+
+
+def _is_plural(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us", "is"))
+
+
+def _subject(function: Function) -> str:
+    """What the function acts on, from its name: "a tool" for getToolById."""
+    rest = [word for word in words(function.name)[1:] if word not in ARTICLES]
+    noun = " ".join(takewhile(_is_common_word, rest))
+    return _with_article(noun) if noun else ""
+
+
+def _with_article(noun: str) -> str:
+    if _is_plural(noun) or noun.endswith(("ity", "data", "info", "information", "equipment")):
+        return noun
+    return f"{'an' if re.match('[aeio]|un[^i]|up|hour', noun) else 'a'} {noun}"
+
+
+def _listed(items: Sequence[str], conjunction: str) -> str:
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if items[1:] else items[0]
