@@ -19,6 +19,7 @@ from cuelight.orchestrator.card import Turn
 from cuelight.orchestrator.limits import MAX_PROMPT_LENGTH
 from cuelight.preview.conversation import Conversation, PreviewError, Settings, reasoner_for
 from cuelight.project.model import Agent, Function, Project
+from cuelight.reasoners.splitting import parts_of
 from cuelight.reasoners.transport import Completion, Message, Tool, Transport, TransportError
 from cuelight.rules.routing.suite import RoutingTest, routing_tests
 from cuelight.runtimes.answers import map_text
@@ -61,7 +62,10 @@ class Runner:
 
     async def prepare(self, project: Project, steps: Iterable[Step]) -> None:
         agent = agent_of(project)
-        prompts = list(dict.fromkeys(s.prompt for s in steps if len(s.prompt) <= MAX_PROMPT_LENGTH))
+        whole = [step.prompt for step in steps if len(step.prompt) <= MAX_PROMPT_LENGTH]
+        # The built-in reasoner also matches each part of a prompt that may hold two requests.
+        parts = [part for prompt in whole if not self.transport for part in parts_of(prompt)]
+        prompts = list(dict.fromkeys([*whole, *parts]))
         try:
             for start in range(0, len(prompts), self.batch):
                 turns = [(agent, prompt) for prompt in prompts[start : start + self.batch]]

@@ -11,8 +11,9 @@ from cuelight.evals.errors import SuiteError
 from cuelight.lsp import evals_messages as wire
 from cuelight.lsp.evals_lenses import lenses, shows_results
 from cuelight.lsp.evals_survey import Surveys
-from cuelight.lsp.preview_client import handle, notify, refusal
+from cuelight.lsp.preview_client import handle, notify
 from cuelight.lsp.preview_messages import Method
+from cuelight.lsp.protocol import Refusal
 from cuelight.lsp.server import CuelightServer, path_of
 from cuelight.orchestrator.wording import shortened
 from cuelight.project.loader import EVALS_FILE
@@ -64,7 +65,7 @@ def register(server: CuelightServer) -> None:
             try:
                 return await Requests(server, surveys).serve(method, params)
             except SuiteError as error:
-                raise refusal(str(error)) from None
+                raise Refusal(str(error)) from None
 
         return handler
 
