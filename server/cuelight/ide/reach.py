@@ -34,15 +34,15 @@ def describe_function(function: Function, insight: Insight | None) -> list[str]:
         backing = code(f"{operation.method} {operation.path}")
     else:
         backing = _RUNTIMES.get(function.runtime.kind, "no operation") if function.runtime else "no runtime"
+    parameters = "\n".join(_parameters(function))
     borrowed = function.description_node.source is not function.name_node.source
     origin = f" (from {code(function.description_node.source.path.name)})" if borrowed else ""
     matched_on = f"“{plain(function.description)}”{origin}" if function.description else "no description"
     return [
         f"**{plain(function.name)}** · {backing} · action {code(function.action_id)}",
         f"Matched on its name and {matched_on}",
-        "\n".join(_parameters(function)),
-        "---",
         *(_reach(function, insight) if insight else [_WAITING]),
+        *(["---", "**Parameters**", parameters] if parameters else []),
     ]
 
 
