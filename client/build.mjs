@@ -1,5 +1,5 @@
 // Bundles the extension and its webviews into the folder given as the argument, by default out/.
-import { readFile, rm, writeFile } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -28,21 +28,17 @@ const results = await Promise.all([
     outdir: path.join(out, "webview"),
     target: "chrome130",
     loader: { ".ttf": "file" },
+    alias: {
+      "adaptive-expressions": "./node_modules/adaptive-expressions/lib/index.js",
+      ...Object.fromEntries(
+        ["assert", "util", "os"].map((name) => [name, "./client/webview/nodeModules.cjs"]),
+      ),
+    },
   }),
 ]);
 
-const lock = JSON.parse(await readFile(path.join(root, "package-lock.json"), "utf8")).packages;
-
-function withDependencies(folder) {
-  const names = Object.keys(lock[folder].dependencies ?? {}).filter((name) => !name.startsWith("@types/"));
-  const place = (name) =>
-    [`${folder}/node_modules/${name}`, `node_modules/${name}`].find((key) => key in lock);
-  return [folder, ...names.map(place).flatMap(withDependencies)];
-}
-
-// The licence notices are made from this list. One package comes already bundled, with its dependencies inside.
+// The licence notices are made from this list of the packages that were bundled.
 const packages = results
   .flatMap(({ metafile }) => Object.keys(metafile.inputs))
-  .flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [])
-  .concat(withDependencies("node_modules/adaptive-expressions"));
+  .flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
 await writeFile(path.join(out, "bundled.json"), JSON.stringify([...new Set(packages)].sort(), null, 2));

@@ -35,7 +35,7 @@ export function createStatusBar(context: vscode.ExtensionContext, server: Server
   function showEnvironment(): void {
     const project = projects.of(activeUri());
     if (!project) return environment.hide();
-    environment.text = `$(server-environment) ${project.environment}`;
+    environment.text = `$(layers) ${project.environment}`;
     environment.tooltip = `Switch the environment of ${project.name}`;
     environment.accessibilityInformation = { label: `Environment: ${project.environment}` };
     environment.show();

@@ -14,7 +14,7 @@ import { descendants, findChromium, findCodeServer } from "./programs.mjs";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
 const { name, version } = JSON.parse(await readFile(path.join(root, "package.json"), "utf8"));
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.CUELIGHT_PATIENCE_MS ?? 60_000);
 
 const QUIET_PROFILE = {
   "workbench.startupEditor": "none",
@@ -41,6 +41,17 @@ export async function until(what, probe, timeout = PATIENCE_MS) {
     if (value) return value;
   }
   throw new Error(`Timed out waiting for ${what}.`);
+}
+
+/** Waits until one of the locator's elements shows `text`. If none does, the failure quotes what they show. */
+export async function shows(locator, text) {
+  try {
+    await locator.filter({ hasText: text, visible: true }).first().waitFor();
+  } catch (cause) {
+    throw new Error(`Expected ${text}, and found ${JSON.stringify(await locator.allTextContents())}.`, {
+      cause,
+    });
+  }
 }
 
 export function launchChromium() {
@@ -254,11 +265,20 @@ function gestures(page, folder) {
     return frame.locator(".turn").nth(earlier);
   }
 
-  /** Sends a prompt from the chat, and gives its turn once it is answered. */
+  /** Sends a prompt from the chat, allows the call if it is asked to, and gives the turn once it is answered. */
   async function ask(prompt) {
     const turn = await send(prompt);
+    const allow = turn.locator(".confirmation .primary");
+    await turn.locator(".reply").or(allow).waitFor();
+    if (await allow.count()) await allow.click();
     await turn.locator(".reply").waitFor();
     return turn;
+  }
+
+  /** Waits for the server, and for the model, without which matching gives other answers. */
+  function modelReady() {
+    const item = page.locator(".statusbar").getByRole("button", { name: /^Cuelight: ready$/ });
+    return item.waitFor({ timeout: 3 * PATIENCE_MS });
   }
 
   async function screenshot(title) {
@@ -279,6 +299,7 @@ function gestures(page, folder) {
     startPreview,
     send,
     ask,
+    modelReady,
     screenshot,
   };
 }

@@ -2,8 +2,7 @@
 import type { CapabilityEntry, CapabilityResult, Turn } from "../../protocol";
 import { baseName, batched, button, type Child, facts, fold, h } from "../dom";
 import { tell } from "../host";
-import { saveLogButton } from "./execution";
-import { nameLink, offerButton, pill, section } from "./parts";
+import { nameLink, offerButton, pill, saveLogButton, section } from "./parts";
 import { scoreBar } from "./routing";
 
 function passage({ source, text, title, location, line, score }: CapabilityResult): HTMLElement {
@@ -23,22 +22,21 @@ function passage({ source, text, title, location, line, score }: CapabilityResul
   );
 }
 
-function list(title: string, lines: string[], className: string): Child {
+function list(title: string, lines: string[], className: string, open = false): Child {
   const items = () =>
     h(
       "ol",
       className,
       batched(lines, 50, (line) => h("li", "", line)),
     );
-  return lines.length > 0 && fold("", [title, h("span", "muted", String(lines.length))], items);
+  return lines.length > 0 && fold("", [title, h("span", "muted", String(lines.length))], items, open);
 }
 
-function capability(turn: Turn, entry: CapabilityEntry, index: number): HTMLElement {
-  const used = entry.status !== "not_used";
-  const offered = turn.troubleshooting.some(
-    ({ offer }) => offer?.kind === entry.offer?.kind && offer?.target === entry.offer?.target,
+function configured(turn: Turn, entry: CapabilityEntry): HTMLElement {
+  const { offer } = entry;
+  const offeredAbove = turn.troubleshooting.some(
+    (advice) => advice.offer?.kind === offer?.kind && advice.offer?.target === offer?.target,
   );
-  const results = () => batched(entry.results, 3, passage);
   return h(
     "div",
     "capability",
@@ -46,28 +44,50 @@ function capability(turn: Turn, entry: CapabilityEntry, index: number): HTMLElem
       "div",
       "heading",
       nameLink(entry.name, entry.place),
-      pill(entry.status_text, entry.tone),
-      h(
-        "span",
-        "tools",
-        entry.offer && !offered && offerButton(entry.offer),
-        used && saveLogButton(turn, "capability", index),
-      ),
+      h("span", `ellipsis ${entry.tone}`, entry.status_text),
+      offer && !offeredAbove && h("span", "tools", offerButton(offer)),
     ),
-    facts([
-      ["Search text", entry.search_text],
-      ["Chosen because", entry.reason],
-    ]),
-    list("Scope", entry.scope, "scope"),
-    entry.results.length > 0 &&
-      fold("", ["Results", h("span", "muted", String(entry.results.length))], results, true),
-    list("Log", entry.log, "log code"),
+    list("Scope", entry.scope, "scope", entry.scope.length <= 2),
   );
 }
 
 export function capabilitiesSection(turn: Turn): Child {
   if (turn.capabilities.length === 0) return undefined;
-  const used = turn.capabilities.some(({ status }) => status !== "not_used");
-  const entries = () => turn.capabilities.map((entry, index) => capability(turn, entry, index));
-  return section("Capabilities", entries, turn.metadata.knowledge_summary, used || turn.actions.length === 0);
+  return section("Capabilities", () => turn.capabilities.map((entry) => configured(turn, entry)));
+}
+
+function search(turn: Turn, entry: CapabilityEntry, index: number): HTMLElement {
+  const { results } = entry;
+  return h(
+    "div",
+    "execution search",
+    h(
+      "div",
+      "heading",
+      nameLink(entry.name, entry.place),
+      pill(entry.status_text, entry.tone),
+      h("span", "tools", saveLogButton(turn, "capability", index)),
+    ),
+    facts([
+      ["Search text", entry.search_text],
+      ["Why", entry.reason],
+    ]),
+    results.length > 0 &&
+      fold(
+        "",
+        ["Results", h("span", "muted", String(results.length))],
+        () => batched(results, 3, passage),
+        true,
+      ),
+    list("Log", entry.log, "log code"),
+  );
+}
+
+export function searchesSection(turn: Turn): Child {
+  const used = [...turn.capabilities.entries()].filter(([, { status }]) => status !== "not_used");
+  used.sort(([, one], [, other]) => (other.results[0]?.score ?? 0) - (one.results[0]?.score ?? 0));
+  return (
+    used.length > 0 &&
+    section("Executed capabilities", () => used.map(([index, entry]) => search(turn, entry, index)))
+  );
 }

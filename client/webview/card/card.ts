@@ -2,10 +2,10 @@
 import type { Step, Turn } from "../../protocol";
 import { type Child, duration, facts, fold, h, icon, iconButton, toneIcon } from "../dom";
 import { tell } from "../host";
-import { capabilitiesSection } from "./capabilities";
+import { capabilitiesSection, searchesSection } from "./capabilities";
 import { executionSection } from "./execution";
 import { advice, copyButton, pill, section } from "./parts";
-import { actionsSection, choiceLine, rankingSection } from "./routing";
+import { actionsSection, choiceLine, confidencePill, rankingSection } from "./routing";
 
 function timeline(turn: Turn): Child {
   const total =
@@ -41,7 +41,7 @@ function metadata({ metadata, started }: Turn): Child {
       ],
       "metadata",
     );
-  return section("Agent metadata", rows, metadata.agent_name);
+  return h("div", "last", section("Agent metadata", rows, metadata.agent_name));
 }
 
 function counts(turn: Turn): Child {
@@ -52,7 +52,7 @@ function counts(turn: Turn): Child {
       "ul",
       "",
       turn.summary.map(({ label, value, tone }) =>
-        h("li", value ? "" : "zero", h("b", value ? tone : "", String(value)), " ", label),
+        h("li", value ? "" : "zero", label, " ", h("b", value ? tone : "", String(value))),
       ),
     ),
     h(
@@ -84,8 +84,8 @@ function body(turn: Turn): Child {
     h(
       "div",
       "columns",
-      h("div", "", decided),
-      h("div", "", executionSection(turn), timeline(turn), metadata(turn)),
+      h("div", "", decided, metadata(turn)),
+      h("div", "", executionSection(turn), searchesSection(turn), timeline(turn)),
     ),
   ];
 }
@@ -110,8 +110,8 @@ export function card(
     turn.has_card ? toneIcon(turn.tone) : icon("info", "neutral"),
     withPrompt && turn.prompt && h("span", { className: "prompt ellipsis", title: turn.prompt }, turn.prompt),
     h("span", { className: "headline ellipsis", title: turn.headline }, turn.headline),
-    turn.choice.confidence === "close_call" && turn.selected.length > 0 && pill("Close call", "warning"),
-    provenance(turn),
+    turn.choice.confidence === "close_call" && turn.selected.length > 0 && confidencePill(turn),
+    withPrompt && provenance(turn),
     withPrompt && turn.simulated && h("span", "muted time", duration(turn.duration_ms)),
   ];
   return fold(turn.has_card ? "card" : "card quiet", summary, () => body(turn), open);

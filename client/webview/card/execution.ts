@@ -1,12 +1,8 @@
 // What was run: each function's arguments, request and response.
 import type { Execution, SelectedFunction, Turn } from "../../protocol";
-import { type Child, duration, facts, fold, h, iconButton } from "../dom";
-import { tell } from "../host";
+import { type Child, duration, facts, fold, h } from "../dom";
 import { jsonTree } from "./json";
-import { copyButton, editArgumentsButton, nameLink, pill, section } from "./parts";
-
-export const saveLogButton = (turn: Turn, kind: "execution" | "capability", index: number) =>
-  iconButton("save", "Save the diagnostic log", () => tell("saveLog", turn, kind, index));
+import { copyButton, editArgumentsButton, nameLink, pill, saveLogButton, section } from "./parts";
 
 function argumentRows(call: SelectedFunction): Child {
   const given = Object.entries(call.arguments).map(([name, value]): [string, Child] => [
@@ -21,7 +17,7 @@ function argumentRows(call: SelectedFunction): Child {
 }
 
 function headers(title: string, values: Record<string, string>): Child {
-  const rows = Object.entries(values);
+  const rows = Object.entries(values).map(([name, value]): [string, Child] => [name, h("span", "", value)]);
   return (
     rows.length > 0 && fold("", [title, h("span", "muted", String(rows.length))], () => facts(rows, "code"))
   );
@@ -91,5 +87,5 @@ function execution(turn: Turn, run: Execution, index: number): HTMLElement {
 
 export function executionSection(turn: Turn): Child {
   if (turn.executions.length === 0) return undefined;
-  return section("Execution", () => turn.executions.map((run, index) => execution(turn, run, index)));
+  return section("Executed actions", () => turn.executions.map((run, index) => execution(turn, run, index)));
 }

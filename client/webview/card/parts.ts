@@ -1,6 +1,6 @@
 // Small pieces that the card and the chat both use.
 import type { Status } from "../../messages";
-import type { Advice, Offer, Place, SelectedFunction } from "../../protocol";
+import type { Advice, Offer, Place, SelectedFunction, Turn } from "../../protocol";
 import {
   baseName,
   button,
@@ -16,8 +16,8 @@ import {
 } from "../dom";
 import { tell } from "../host";
 
-export const section = (title: string, content: () => Child, aside?: Child, open = true) =>
-  fold("section", [h("h3", "", title), aside && h("span", "muted ellipsis", aside)], content, open);
+export const section = (title: string, content: () => Child, aside?: Child) =>
+  fold("section", [h("h3", "", title), aside && h("span", "muted ellipsis", aside)], content, true);
 
 export const pill = (text: string, tone: Tone | "accent" = "neutral") => h("span", `pill ${tone}`, text);
 
@@ -64,6 +64,9 @@ export function copyButton(label: string, text: () => string, name = "copy"): HT
   });
   return control;
 }
+
+export const saveLogButton = (turn: Turn, kind: "execution" | "capability", index: number) =>
+  iconButton("save", "Save the diagnostic log", () => tell("saveLog", turn, kind, index));
 
 export function connectionMark(connection: Status["connection"]): HTMLElement {
   return connection === "connecting" ? spinner() : h("span", `dot ${connection}`);

@@ -4,11 +4,7 @@ import { batched, button, type Child, fill, fold, h, icon, spinner } from "../do
 import { ask, tell } from "../host";
 import { emptyState, nameLink, pill, placeLink, section } from "./parts";
 
-const CONFIDENCE = {
-  confident: () => pill("Confident", "good"),
-  likely: () => pill("Likely"),
-  close_call: () => pill("Close call", "warning"),
-};
+const CONFIDENCE_TONES = { confident: "good", likely: "neutral", close_call: "warning" } as const;
 
 export function scoreBar(score: number): HTMLElement {
   const bar = h("span", "");
@@ -100,9 +96,12 @@ function action(turn: Turn, entry: ActionEntry): Child {
   );
 }
 
-export function choiceLine({ choice }: Turn): Child {
-  const sentences = [choice.confidence_text, choice.description].filter(Boolean).join(" ");
-  return h("p", "choice muted", choice.confidence && CONFIDENCE[choice.confidence](), " ", sentences);
+export function confidencePill({ choice }: Turn): Child {
+  return choice.confidence && pill(choice.confidence_text, CONFIDENCE_TONES[choice.confidence]);
+}
+
+export function choiceLine(turn: Turn): Child {
+  return h("p", "choice muted", confidencePill(turn), " ", turn.choice.description);
 }
 
 export function rankingSection(turn: Turn): Child {

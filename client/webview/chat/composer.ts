@@ -74,7 +74,7 @@ export function createComposer() {
     const { live, server, throttle } = options;
     const { kind, model } = options.reasoner;
     const destination = live ? (server ? `Live: ${server.replace(/^\w+:\/\//, "")}` : "Live") : "Mocked";
-    environment.show("server-environment", options.environment ?? "");
+    environment.show("layers", options.environment ?? "");
     calls.show(
       live ? "plug" : "beaker",
       throttle ? `${destination}, throttled` : destination,

@@ -1,0 +1,203 @@
+// The whole loop on the example agent, with mocked calls. The tests follow one another in one window.
+import assert from "node:assert/strict";
+import { mkdir, writeFile } from "node:fs/promises";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { openEditor, root, shows, until } from "./harness.mjs";
+import { runningProcesses } from "./programs.mjs";
+
+const PLUGIN = "appPackage/shop-plugin.json";
+let editor, page, chat, panel;
+
+before(async () => {
+  editor = await openEditor({
+    project: path.join(root, "examples/toolshop"),
+    async prepare(folder) {
+      const own = { type: "node", request: "launch", name: "The project's own", program: "absent.js" };
+      await mkdir(path.join(folder, ".vscode"), { recursive: true });
+      await writeFile(path.join(folder, ".vscode/launch.json"), JSON.stringify({ configurations: [own] }));
+      await writeFile(path.join(folder, "env/.env.staging"), "SHOP_URL=https://staging.toolshop.example\n");
+    },
+  });
+  page = editor.page;
+});
+after(() => editor?.close());
+
+const newestCard = () => panel.locator(".card").last();
+const serverProcesses = () => editor.processes().filter(({ command }) => /-m cuelight/.test(command));
+
+test("a mistake is underlined as it is typed, and a quick fix mends it", async () => {
+  await editor.replace(PLUGIN, '"description_for_human"', '"descripton_for_human"');
+  await page.locator(".squiggly-error").first().waitFor();
+  await editor.select("descripton");
+  await editor.command("Show or Focus Hover");
+  await shows(page.locator(".monaco-hover"), /Did you mean "description_for_human"/);
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Control+.");
+  await shows(page.locator(".action-widget .monaco-list-row.focused"), "description_for_human");
+  await page.keyboard.press("Enter");
+  await page.locator(".squiggly-error").first().waitFor({ state: "detached" });
+  await shows(page.locator(".view-line"), '"description_for_human"');
+});
+
+test("a function's hover gives its operation", async () => {
+  await editor.select("findProducts");
+  await editor.command("Show or Focus Hover");
+  await shows(page.locator(".monaco-hover"), /GET\s+\/products/);
+  await page.keyboard.press("Escape");
+});
+
+test("the status bar counts the instructions as they are typed", async () => {
+  await editor.openFile("appPackage/instructions.md");
+  const item = page.locator(".statusbar-item", { hasText: /Instructions: \d+ \/ 8,000/ });
+  const count = Number(/\d+/.exec(await item.innerText())[0]);
+  await page.keyboard.insertText("Be kind. ");
+  await shows(item, `${count + 9} / 8,000`);
+});
+
+test("F5 starts the preview, although the project has a launch.json of its own", async () => {
+  chat = await editor.startPreview(PLUGIN);
+  panel = await editor.debugPanel();
+  await shows(chat.getByRole("heading"), "Toolshop");
+  await shows(chat.locator(".disclaimer"), "made-up shop");
+  await shows(panel.locator(".connection"), /Connected.*mocked/);
+  await page.locator(".debug-toolbar").waitFor();
+  await editor.modelReady();
+});
+
+test("a starter asks to confirm the first use, then gets a reply, a drawn Adaptive Card and a debug card", async () => {
+  await chat.getByRole("button", { name: /Find chisels/ }).click();
+  await shows(chat.getByRole("alertdialog"), "GET https://api.toolshop.example/api/products");
+  await chat.getByRole("button", { name: /^Allow/ }).click();
+  await shows(chat.locator(".reply"), /mocked/);
+  await shows(chat.locator(".adaptive-card"), /Price\s*€\d+\.\d\d/);
+  await shows(newestCard().locator(".function.selected"), "findProducts");
+  await shows(newestCard().locator(".execution"), /200 OK.*Mocked/);
+  await shows(newestCard().locator(".metadata"), /Conversation ID/);
+});
+
+test("the card says why a function was not chosen, and leads to its text", async () => {
+  await newestCard()
+    .getByText(/\d+ not matched/)
+    .click();
+  await newestCard().getByRole("button", { name: "Why not cancelOrder?" }).click();
+  await newestCard().locator(".why .place").click();
+  await page.locator(".monaco-editor.focused").waitFor();
+  await page.keyboard.press("Control+c");
+  assert.match(await page.evaluate(() => navigator.clipboard.readText()), /Cancels an order/);
+});
+
+test("a card's button calls its function, in the manifest's own words, and can be declined", async () => {
+  await chat.getByRole("button", { name: "Order one" }).click();
+  await shows(chat.getByRole("alertdialog", { name: "Place this order?" }), /quantity 1/);
+  await editor.screenshot("confirmation");
+  await chat.getByRole("button", { name: "Cancel" }).click();
+  await shows(newestCard().locator(".execution"), /placeOrder\s*Declined/);
+});
+
+test("arguments can be edited and run again", async () => {
+  const turn = await editor.ask("Where is my order 5001?");
+  await turn.getByRole("button", { name: /^Edit the arguments/ }).click();
+  await turn.getByRole("textbox").fill('{"orderId": 5077}');
+  await turn.getByRole("button", { name: "Run trackOrder" }).click();
+  await shows(newestCard().locator(".endpoint"), "/orders/5077");
+});
+
+test("an unsaved description counts from the next prompt", async () => {
+  const prompt = "Is the resident cat awake?";
+  const before = await editor.ask(prompt);
+  assert.doesNotMatch(await before.locator(".headline").innerText(), /getOpeningHours/);
+  await editor.replace(
+    PLUGIN,
+    "Gives the times at which the shop opens and closes on a day of the week.",
+    "Tells whether the resident cat is awake or asleep.",
+  );
+  await shows((await editor.ask(prompt)).locator(".headline"), "getOpeningHours");
+  await editor.openFile(PLUGIN);
+  await page.keyboard.press("Control+z");
+  await editor.command("New Conversation");
+  await chat.locator(".turn").first().waitFor({ state: "detached" });
+});
+
+test("the environment is switched from the chat", async () => {
+  await chat.getByRole("button", { name: "Environment: dev" }).click();
+  await editor.pick("staging");
+  await chat.getByRole("button", { name: "Environment: staging" }).waitFor();
+  await editor.ask("Where is my order 5001?");
+  await shows(newestCard().locator(".endpoint"), "https://staging.toolshop.example/api/orders/5001");
+});
+
+test("-developer off stops the cards, and -developer on brings them back", async () => {
+  const count = await panel.locator(".card").count();
+  await editor.ask("-developer off");
+  assert.equal(await (await editor.ask("Where is my order 5002?")).locator(".card").count(), 0);
+  await shows(await editor.ask("-developer on"), "Successfully enabled developer mode.");
+  await editor.ask("Where is my order 5003?");
+  await shows(newestCard(), "5003");
+  assert.equal(await panel.locator(".card").count(), count + 1);
+});
+
+test("the views take their colours from each theme", async () => {
+  await editor.ask("Find chisels in the catalogue");
+  const colours = new Set();
+  for (const [theme, kind] of [
+    ["Light Modern", "vscode-light"],
+    ["Dark High Contrast", "vscode-high-contrast"],
+    ["Dark Modern", "vscode-dark"],
+  ]) {
+    await editor.command("Preferences: Color Theme");
+    await editor.pick(theme);
+    for (const view of [chat, panel]) await view.locator(`body[data-vscode-theme-kind=${kind}]`).waitFor();
+    colours.add(
+      await chat
+        .locator(".ac-textBlock")
+        .last()
+        .evaluate((text) => getComputedStyle(text).color),
+    );
+    await editor.screenshot(kind);
+  }
+  assert.equal(colours.size, 3);
+});
+
+test("the Debug Console takes a prompt and prints the card", async () => {
+  await page.getByRole("tab", { name: /^Debug Console/ }).click();
+  await page.locator(".repl-input-wrapper").click();
+  await page.keyboard.insertText("What are the opening hours on Saturday?");
+  await page.keyboard.press("Enter");
+  await shows(page.locator(".repl .monaco-list-row"), "hours?day=Saturday");
+  await shows(chat.locator(".turn").last(), "opening hours on Saturday");
+  await editor.screenshot("debug-console");
+  await page.getByRole("tab", { name: /^Agent Debug/ }).click();
+});
+
+test("a server that is killed in the middle of a turn comes back", async () => {
+  const turn = await editor.send("Cancel order 5001");
+  await turn.getByRole("alertdialog").waitFor();
+  const earlier = serverProcesses();
+  process.kill(earlier.find(({ command }) => command.endsWith("cuelight serve")).pid, "SIGKILL");
+  await shows(turn, "The server stopped during this turn.");
+  await shows(chat.locator(".note"), "new conversation");
+  await editor.ask("Where is my order 5004?");
+  await shows(newestCard().locator(".endpoint"), "https://staging.toolshop.example/api/orders/5004");
+  await ended(earlier);
+});
+
+test("stopping ends the preview, and the chat can start it again", async () => {
+  await page.locator(".debug-toolbar").getByRole("button", { name: /^Stop/ }).click();
+  await shows(panel.locator(".connection"), "stopped");
+  await chat.getByRole("button", { name: "Start preview" }).click();
+  await shows(panel.locator(".connection"), "Connected");
+  await editor.modelReady();
+});
+
+test("nothing is left running after the window closes", async () => {
+  const running = serverProcesses();
+  assert.ok(running.length >= 2, "The server and the model's worker should be running.");
+  await page.goto("about:blank");
+  await ended(running);
+});
+
+function ended(processes) {
+  const pids = new Set(processes.map(({ pid }) => pid));
+  return until("the server's processes to end", () => !runningProcesses().some(({ pid }) => pids.has(pid)));
+}
