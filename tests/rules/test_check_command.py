@@ -36,8 +36,15 @@ def test_json_sarif_and_github_give_the_same_place(tmp_path):
     write_project(tmp_path / "a, b", MISSPELT)
     [row] = json.loads(cuelight_check(tmp_path, "a, b", "a, b", "--format", "json").stdout)
     assert row == {
-        **{"file": f"a, b/{AGENT}", "line": LINE, "column": 15, "end_line": LINE, "end_column": 26},
-        **{"severity": "error", "rule": "invalid-value", "message": MESSAGE, "related": []},
+        "file": f"a, b/{AGENT}",
+        "line": LINE,
+        "column": 15,
+        "end_line": LINE,
+        "end_column": 26,
+        "severity": "error",
+        "rule": "invalid-value",
+        "message": MESSAGE,
+        "related": [],
         "fixes": [{"title": 'Change to "WebSearch"', "safe": True}],
     }
     [run] = json.loads(cuelight_check(tmp_path, "--format", "sarif").stdout)["runs"]

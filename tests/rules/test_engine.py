@@ -68,6 +68,18 @@ def test_a_failing_rule_disables_only_itself_and_says_so(tmp_path, monkeypatch):
     assert check(tmp_path, {CONFIG: '[rules]\nunknown-property = "off"\n', AGENT: agent()}) == []
 
 
+def test_a_flood_of_one_mistake_is_cut_short_and_says_so(tmp_path):
+    starters = [{"text": " "}] * 40
+    found = check(tmp_path, {PLUGIN: plugin(capabilities={"conversation_starters": starters})})
+    assert [("More like it" in finding.message) for finding in found] == [False] * 24 + [True]
+
+
+def test_a_flood_of_warnings_does_not_hide_an_error(tmp_path):
+    email = {"name": "Email", "shared_mailbox": "nobody", "group_mailboxes": ["nobody"] * 25}
+    found = check(tmp_path, with_agent(capabilities=[email, {"name": "Websearch"}]))
+    assert [finding.span.text for finding in found if finding.severity == "error"] == ['"Websearch"']
+
+
 def test_a_slip_of_punctuation_leaves_the_other_rules_running(tmp_path):
     text = as_json(MISSPELT[AGENT]).replace('"Websearch"', '"Websearch",')
     assert rules_of(check(tmp_path, {AGENT: text})) == ["invalid-value", "syntax-error"]

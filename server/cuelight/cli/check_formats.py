@@ -151,7 +151,8 @@ def _block(project: Project, finding: Finding, coloured: bool) -> Iterator[str]:
     def paint(text: str) -> str:
         return f"\x1b[{_COLOURS[finding.severity]}m{text}\x1b[0m" if coloured else text
 
-    yield f"{_address(finding.span)}: {paint(finding.severity)}: {printable(finding.message)} [{finding.rule}]"
+    message = printable(finding.message)
+    yield f"{_address(finding.span)}: {paint(finding.severity)}: {message} [{finding.rule}]"
     before, token, after = _excerpt(project, finding.span)
     if (before + token + after).strip():
         number = f"{finding.span.line:>5}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 from weakref import WeakKeyDictionary
@@ -21,6 +22,9 @@ class _Group(NamedTuple):
     each: Callable[[Project], Iterable[Any]]
     for_store: bool
 
+
+MOST_FINDINGS: Final = 25
+"""Of one rule on one subject. It also bounds the time that goes into comparing spellings."""
 
 _ALWAYS_SHOWN: Final = ("syntax-error", "limit-exceeded", "rule-failed")
 
@@ -92,8 +96,15 @@ def _run(project: Project, group: _Group, rules: list[Rule]) -> Iterator[Finding
 
 
 def _findings_of(rule: Rule, subject: object) -> list[Finding]:
-    found = rule.check(subject) if rule.check else ()
-    return [evolve(f, rule=rule.name, severity=milder(f.severity, rule.severity)) for f in found]
+    made = rule.check(subject) if rule.check else ()
+    rest = (evolve(f, rule=rule.name, severity=milder(f.severity, rule.severity)) for f in made)
+    found = list(islice(rest, MOST_FINDINGS))
+    if following := next(rest, None):
+        found[-1] = evolve(found[-1], message=f"{found[-1].message} (More like it follow.)")
+        # Milder findings must not hide an error, or the check would pass.
+        if all(finding.severity is not rule.severity for finding in found):
+            found += islice((f for f in chain([following], rest) if f.severity is rule.severity), 1)
+    return found
 
 
 def _failure(project: Project, rule: Rule, error: Exception) -> list[Finding]:

@@ -13,7 +13,7 @@ MAX_ROUNDS: Final = 20
 
 
 def fix_workspace(workspace: Workspace, *, store: bool = False) -> tuple[dict[Path, str], int]:
-    """The new text of each file that changes, and the number of fixes. The texts become buffers; no file is written."""
+    """The new text of each changed file, and the number of fixes. It sets buffers, and writes nothing."""
     changed: dict[Path, str] = {}
     count = 0
     for _ in range(MAX_ROUNDS):

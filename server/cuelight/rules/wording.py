@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import Final
 
 from cuelight.rules.finding import Finding, Fix, Related, Severity
@@ -34,10 +35,10 @@ def listed(names: Iterable[object], conjunction: str = "and") -> str:
 
 def is_slip(word: str, meant: str) -> bool:
     """Whether one name is evidently the other mistyped, rather than a name of its own."""
-    first, second = (re.sub(r"[-_ ]", "", name.casefold()) for name in (word, meant))
+    (first, first_digits), (second, second_digits) = _letters_and_digits(word), _letters_and_digits(meant)
     if first == second:
         return True
-    if first[:1] != second[:1] or re.sub(r"\D", "", first) != re.sub(r"\D", "", second):
+    if first[:1] != second[:1] or first_digits != second_digits:
         return False
     if abs(len(first) - len(second)) > 2 or not 4 <= len(second) <= 200:
         return False
@@ -46,6 +47,11 @@ def is_slip(word: str, meant: str) -> bool:
         max(end - start, other_end - other_start) for _, start, end, other_start, other_end in changes
     )
     return changed <= 1 or (changed == 2 and sorted(first) == sorted(second))
+
+
+@lru_cache(maxsize=4096)
+def _letters_and_digits(name: str) -> tuple[str, str]:
+    return re.sub(r"[-_ ]", "", name.casefold()), re.sub(r"\D", "", name)
 
 
 def unknown_name(

@@ -90,7 +90,7 @@ def version_in_url(kind: Kind, url: str) -> str:
 
 
 def schema_for(kind: Kind | str, version: str) -> dict[str, Any]:
-    """The nearest schema, with its `$ref`s replaced and its defects mended. It is shared: do not change it."""
+    """The nearest schema, with no `$ref`s and its defects mended. It is shared: do not change it."""
     kind = Kind(kind)
     return _load(kind, nearest_version(kind, version))
 

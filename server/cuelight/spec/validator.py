@@ -63,7 +63,7 @@ def schema_at(schema: _Schema, instance: Any, path: Sequence[str | int]) -> _Sch
     by_pattern = (
         sub for pattern, sub in schema.get("patternProperties", {}).items() if re.search(pattern, step)
     )
-    member = schema.get("properties", {}).get(step) or next(by_pattern, {})
+    member: _Schema = schema.get("properties", {}).get(step) or next(by_pattern, {})
     return schema_at(member, instance.get(step) if isinstance(instance, dict) else None, path[1:])
 
 

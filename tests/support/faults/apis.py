@@ -21,6 +21,7 @@ OAUTH = {"type": "oauth2", "flows": {"authorizationCode": {}}}
 KEY = {"type": "apiKey", "in": "header", "name": "key"}
 EXECUTE = {"type": "Action.Execute", "verb": "waterPlant"}
 REPEATED = {"type": "Container", "$data": "${results}"}
+CHAIN = "".join(f"    S{n}: {{$ref: '#/components/schemas/S{n + 1}'}}\n" for n in range(40)) + "    S40: {}\n"
 
 FAULTS = [
     Fault("invalid-openapi", {API: "title: Greenhouse\n"}, '"api.yaml"'),
@@ -32,12 +33,20 @@ FAULTS = [
     Fault(
         "broken-ref", api(PLANT, '"#/components/schemas/Plants"'), '"#/components/schemas/Plants"', "", PLANT
     ),
+    Fault(
+        "long-ref-chain",
+        api(PLANT, '"#/components/schemas/S0"', tail=CHAIN),
+        '"#/components/schemas/S0"',
+        "32",
+    ),
+    Fault("card-domain", card({"type": "Image", "url": "${name}"}), '"${name}"', "wherever"),
     Fault("external-ref", api(PLANT, "plant.yaml"), "plant.yaml"),
     Fault("circular-ref", api(tail=f"        parent:\n          $ref: {PLANT}\n"), PLANT, '"Plant"'),
     Fault(
         "circular-ref",
         api(
-            tail=f"        bed: {{$ref: '#/components/schemas/Bed'}}\n    Bed:\n      items: {{$ref: {PLANT}}}\n"
+            tail="        bed: {$ref: '#/components/schemas/Bed'}\n"
+            f"    Bed:\n      items: {{$ref: {PLANT}}}\n"
         ),
         PLANT,
     ),

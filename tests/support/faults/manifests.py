@@ -249,6 +249,13 @@ FAULTS = [
         '"v2.2"',
     ),
     Fault("needs-newer-version", app(**OLD_APP), '"copilotAgents"', "1.19", '"1.19"'),
+    Fault(
+        "needs-newer-version",
+        with_agent("v1.6", worker_agents=[{"file": "helper.json"}])
+        | {"appPackage/helper.json": agent(actions=None)},
+        '"file"',
+        "v1.7",
+    ),
     Fault("unknown-version", with_agent("v1.1"), '"v1.1"', '"v1.2"', '"v1.0"', "error"),
     Fault("unknown-version", {AGENT: agent(version="1.6")}, '"1.6"', "", '"v1.6"'),
     Fault(

@@ -19,13 +19,15 @@ from support.projects import API_TEXT, INSTRUCTIONS, plugin
 
 RUNTIME = plugin()["runtimes"][0]
 LIST, WATER = plugin()["functions"]
-SECOND_PLUGIN = {"appPackage/second.json": plugin()}
+SECOND = "appPackage/second.json"
 FORECAST = {"name": "forecast", "description": "Tells the weather."}
 DISCOVERING = {"url": "https://mcp.greenhouse.example"}
 
 
 def actions(*pairs):
-    return with_agent(actions=[{"id": name, "file": file} for name, file in pairs]) | SECOND_PLUGIN
+    return with_agent(actions=[{"id": name, "file": file} for name, file in pairs]) | {
+        SECOND: plugin(namespace="second")
+    }
 
 
 def site(url):
@@ -107,7 +109,11 @@ FAULTS = [
         api("components:", "  /other:\n    get:\n      operationId: listPlants\ncomponents:"),
         "listPlants",
     ),
-    Fault("duplicate-namespace", actions(("a", "plugin.json"), ("b", "second.json")), '"greenhouse"'),
+    Fault(
+        "duplicate-namespace",
+        actions(("a", "plugin.json"), ("b", "second.json")) | {SECOND: plugin()},
+        '"greenhouse"',
+    ),
     Fault(
         "misspelt-function-in-instructions",
         {INSTRUCTIONS: "Call `listPlant`, then waterPlant with plantId."},
@@ -246,6 +252,15 @@ FAULTS = [
         with_plugin("v2.3", namespace="green_house"),
         '"green_house"',
         severity="info",
+    ),
+    Fault(
+        "card-file-before-v2-4",
+        function(
+            version="v2.2",
+            capabilities={"response_semantics": {"data_path": "$", "static_template": {"file": "c.json"}}},
+        )
+        | {"appPackage/c.json": {"type": "AdaptiveCard", "version": "1.5"}},
+        '"file"',
     ),
     Fault("ignored-spec-url", runtime(spec={"url": "api.yaml", "api_description": API_TEXT}), '"url"'),
     Fault("plugin-without-functions", with_plugin(functions=[], runtimes=None), '"Greenhouse"'),

@@ -37,13 +37,16 @@ def web_search_site(agent: Document) -> Iterator[Finding]:
             elif site["query"]:
                 yield Finding(url.span, "A site's URL may not have a query string.")
             elif (count := len(re.findall("[^/]+", site["path"]))) > limits.SITE_PATH_SEGMENTS:
-                message = f"This URL has {count} path segments, and a site takes at most {limits.SITE_PATH_SEGMENTS}."
+                message = (
+                    f"This URL has {count} path segments, "
+                    f"and a site takes at most {limits.SITE_PATH_SEGMENTS}."
+                )
                 yield Finding(url.span, message)
 
 
 @rule("unscoped-email-actions", Severity.INFO, agent_manifests)
 def unscoped_email_actions(agent: Document) -> Iterator[Finding]:
-    """An agent narrows Email to some folders or mailboxes and also has EmailActions, which ignores that scope."""
+    """An agent narrows Email to some folders or mailboxes, and has EmailActions, which ignores that."""
     scoped = [email for email in capabilities_named(agent, "Email") if len(email.members) > 1]
     for actions in capabilities_named(agent, "EmailActions") if scoped else ():
         message = "EmailActions is not limited by the folders and mailboxes that Email names."

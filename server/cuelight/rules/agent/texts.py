@@ -54,5 +54,8 @@ def long_agent_text(agent: Document) -> Iterator[Finding]:
     )
     for node in agent.root.walk():
         if len(node.revealed) > limits.AGENT_TEXT_LENGTH and node not in limited:
-            message = f"This text has {len(node.revealed):,} characters, and the limit is {limits.AGENT_TEXT_LENGTH:,}."
+            message = (
+                f"This text has {len(node.revealed):,} characters, "
+                f"and the limit is {limits.AGENT_TEXT_LENGTH:,}."
+            )
             yield Finding(node.span, message)

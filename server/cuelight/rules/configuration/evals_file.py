@@ -21,14 +21,12 @@ from cuelight.spec.validator import violations
 from cuelight.syntax.tree import Document, Node, Schema
 
 _OURS: Final = ("cuelight", *EXPECTATION_KEYS)
-_MOST_SUGGESTED_FOR: Final = 20
 
 
 def _closed(names: str, **described: Schema) -> Schema:
-    properties = (
-        {name: {} for name in (*names.split(), *_OURS)} | {"extensions": {"type": "object"}} | described
-    )
-    return {"properties": properties, "additionalProperties": False}
+    properties: Schema = {name: {} for name in names.split()} | {"extensions": {"type": "object"}} | described
+    ours: Schema = {f"^({'|'.join(_OURS)})$": {}}
+    return {"properties": properties, "patternProperties": ours, "additionalProperties": False}
 
 
 # The keys of eval-document.schema.json 1.7.0. Ours pass here only because they get a message of their own.
@@ -79,9 +77,9 @@ def invalid_test(suite: Document) -> Iterator[Finding]:
 def evals_schema(suite: Document) -> Iterator[Finding]:
     """The test file has something that Microsoft's evaluations tool rejects, though Cuelight can run it.
 
-    The file needs a `schemaVersion` and at least one item. Items take no keys of your own, not even `testId`,
-    `category`, `notes` and `name`, which Microsoft's pages show; put those under `extensions`. A thread has up
-    to 20 turns and no `prompt`.
+    The file needs a `schemaVersion` and at least one item. Items take no keys of your own, not even
+    `testId`, `category`, `notes` and `name`, which Microsoft's pages show; put those under `extensions`. A
+    thread has up to 20 turns and no `prompt`.
     """
     if not suite.root.is_object:
         yield Finding(suite.root.head, 'The file should be an object with "schemaVersion" and "items".')
@@ -101,7 +99,6 @@ def unknown_expectation(project: Project) -> Iterator[Finding]:
         return
     declared = [capability.name for capability in agent.capabilities]
     by_name = functions_by_name(agent) if knows_every_function(project) else None
-    unknown = 0
     for expectation in (turn.expectation for test in routing_tests(project) for turn in test.turns):
         for node in expectation["capabilities"]:
             if node.text and node.text not in declared:
@@ -111,8 +108,7 @@ def unknown_expectation(project: Project) -> Iterator[Finding]:
             continue
         strays = [node for node in expectation["functions"] if node.text and node.text not in by_name]
         for node in strays:
-            unknown += 1
-            choices = {function.name: None for function in agent.functions if unknown <= _MOST_SUGGESTED_FOR}
+            choices = {function.name: None for function in agent.functions}
             message = f"The agent has no function {quoted(node.text)}."
             yield unknown_name(node.span, message, node.text, choices, respell_value(node))
         if not strays:

@@ -45,7 +45,10 @@ def no_semantic_description(action: Action) -> Iterator[Finding]:
     for function in _run_by_copilot(action):
         command = function.declaration
         if command["description"].text.strip() and not command["semanticDescription"].text.strip():
-            message = f'{quoted(function.name)} is matched on its short description. A "semanticDescription" can say more.'
+            message = (
+                f"{quoted(function.name)} is matched on its short description. "
+                'A "semanticDescription" can say more.'
+            )
             yield Finding(function.name_node.span, message)
 
 
@@ -62,8 +65,8 @@ def no_sample_prompts(action: Action) -> Iterator[Finding]:
 def incomplete_extension(action: Action) -> Iterator[Finding]:
     """A message extension lacks something that its kind needs and the schema leaves optional.
 
-    A bot-based one needs a `botId`. An API-based one needs an `apiSpecificationFile`, and a rendering template
-    for each command. A `choiceset` parameter needs `choices`.
+    A bot-based one needs a `botId`. An API-based one needs an `apiSpecificationFile`, and a rendering
+    template for each command. A `choiceset` parameter needs `choices`.
     """
     node = action.node
     is_api_based = node["composeExtensionType"].text == "apiBased"

@@ -17,7 +17,6 @@ from cuelight.syntax.source import Span
 from cuelight.syntax.spelling import closest
 
 _MOST_FOLDERS_SEARCHED = 50
-_MOST_SUGGESTED_FOR = 20
 _ALIKE_SUFFIXES = ({".json", ".yaml", ".yml"}, {".txt", ".md"})
 
 
@@ -32,14 +31,14 @@ def missing_file(project: Project) -> Iterator[Finding]:
     missing = _with(project, Obstacle.MISSING)
     present = _files_in(project.package) if missing else []
     taken = {reference.path for reference in project.references}
-    for number, reference in enumerate(missing):
+    for reference in missing:
         message = f"The {reference.role} {quoted(reference.written)} does not exist."
         severity = Severity.ERROR
         if reference.role is Role.TEXT and "${{" in reference.span.text:
             message += " Variables are not filled inside the quotes of file()."
         if reference.role is Role.CARD:
             message, severity = f"{message} Packaging will drop the card.", Severity.WARNING
-        is_literal = reference.written in reference.span.text and number < _MOST_SUGGESTED_FOR
+        is_literal = reference.written in reference.span.text
         free = (
             [path for path in present if reference.role is Role.TEXT or path not in taken]
             if is_literal
@@ -95,7 +94,10 @@ def remote_file(project: Project) -> Iterator[Finding]:
     file in the app folder and name that.
     """
     for reference in _with(project, Obstacle.REMOTE):
-        message = f"The toolkit reads this as a path, so packaging fails. Save the {reference.role} in the app folder."
+        message = (
+            "The toolkit reads this as a path, so packaging fails. "
+            f"Save the {reference.role} in the app folder."
+        )
         yield Finding(
             reference.span,
             message,

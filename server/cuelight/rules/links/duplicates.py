@@ -54,7 +54,7 @@ def duplicate_operation_id(api: ApiSpec) -> Iterator[Finding]:
     return repeated(ids, "An earlier operation has the operationId {} too.")
 
 
-@rule("duplicate-namespace", Severity.INFO, projects)
+@rule("duplicate-namespace", Severity.WARNING, projects)
 def duplicate_namespace(project: Project) -> Iterator[Finding]:
     """Two plugins of one agent have the same `namespace`.
 

@@ -119,12 +119,9 @@ def function_claimed_twice(action: Action) -> Iterator[Finding]:
 def _unbacked(action: Action, kind: RuntimeKind) -> Iterator[Finding]:
     names = {function.name for function in action.functions}
     unbacked = [(f, r) for f in action.functions if (r := _expected_runtime(action, f)) and r.kind is kind]
-    for number, (function, runtime) in enumerate(unbacked):
-        suggests = number < _MOST_SUGGESTED_FOR
-        free = [name for name in runtime.offered if name not in names] if suggests else []
-        entries = (
-            [e for e in runtime.node["run_for_functions"] if e.text == function.name] if suggests else []
-        )
+    for function, runtime in unbacked:
+        free = [name for name in runtime.offered if name not in names]
+        entries = [e for e in runtime.node["run_for_functions"] if e.text == function.name]
         what = "an operationId" if kind is RuntimeKind.OPENAPI else "a tool"
         message = f"{quoted(function.name)} is not {what} in {_origin(runtime)}."
         places = [runtime.offered[name].node for name in closest(function.name, free)[:1]]

@@ -95,7 +95,10 @@ def no_default_language_file(project: Project) -> Iterator[Finding]:
         message = f'The agent uses {first.span.text}, so this needs a "defaultLanguageFile".'
         yield Finding(key_of(info), message, related=(Related(first.span, "The first key."),))
     else:
-        message = f'{first.span.text} has no text: the app manifest has no "localizationInfo" with a "defaultLanguageFile".'
+        message = (
+            f"{first.span.text} has no text: "
+            'the app manifest has no "localizationInfo" with a "defaultLanguageFile".'
+        )
         yield Finding(
             first.span, message, related=(Related(project.manifest.root.head, "The app manifest."),)
         )

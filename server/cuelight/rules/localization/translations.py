@@ -36,7 +36,10 @@ def invalid_translation(project: Project) -> Iterator[Finding]:
                 if is_known_text(text) and not text.revealed.strip():
                     yield Finding(text.span, f"The text of {quoted(name)} is blank.", related=related)
                 elif is_known_text(text) and limit and len(text.revealed) > limit:
-                    message = f"This text has {len(text.revealed):,} characters, and {quoted(steps[-1])} takes {limit:,}."
+                    message = (
+                        f"This text has {len(text.revealed):,} characters, "
+                        f"and {quoted(steps[-1])} takes {limit:,}."
+                    )
                     yield Finding(text.span, message, related=related)
 
 

@@ -70,5 +70,8 @@ def unpinned_tools(action: Action) -> Iterator[Finding]:
         for function in [
             function for function in own if not function.card and not function.declaration["parameters"]
         ][:1]:
-            message = f"Nothing describes the inputs of {quoted(function.name)}. Pin the tool, or leave its function out."
+            message = (
+                f"Nothing describes the inputs of {quoted(function.name)}. Pin the tool, "
+                "or leave its function out."
+            )
             yield Finding(function.name_node.span, message, related=related)

@@ -124,7 +124,10 @@ def _auth_types(scheme: Node) -> tuple[str, ...]:
 def _obstacle(requirement: Node, schemes: Mapping[str, Node]) -> Finding | None:
     """Why Copilot cannot meet one security requirement."""
     if len(requirement.members) > 1:
-        message = f"This asks for {listed(requirement.members)} together, and Copilot supports one scheme at a time."
+        message = (
+            f"This asks for {listed(requirement.members)} together, "
+            "and Copilot supports one scheme at a time."
+        )
         return Finding(opening_of(requirement), message)
     scheme = next((schemes[name] for name in requirement.members if name in schemes), None)
     if not scheme:

@@ -77,14 +77,20 @@ def operation_id(action: Action) -> Iterator[Finding]:
     for runtime in action.runtimes:
         for operation in runtime.api.all_operations if runtime.api else ():
             if not operation.id and (runtime.claims("") or not runtime.node["run_for_functions"]):
-                message = f"{operation.method} {operation.path} has no operationId, so it has no name as a function."
+                message = (
+                    f"{operation.method} {operation.path} has no operationId, "
+                    "so it has no name as a function."
+                )
                 yield Finding(key_of(operation.node), message)
             elif (
                 operation.id
                 and runtime.claims(operation.id)
                 and not re.fullmatch(allowed, operation.id, re.ASCII)
             ):
-                message = f"{quoted(operation.id)} cannot be a function's name. Use letters, digits and underscores."
+                message = (
+                    f"{quoted(operation.id)} cannot be a function's name. Use letters, "
+                    "digits and underscores."
+                )
                 yield Finding(operation.node["operationId"].span, message)
 
 

@@ -29,6 +29,10 @@ class UsedPart:
     operations: tuple[Operation, ...]
 
     @cached_property
+    def one_for_each_server(self) -> list[Operation]:
+        return list({operation.server or self.root: operation for operation in self.operations}.values())
+
+    @cached_property
     def walk(self) -> tuple[list[Node], list[Node]]:
         """Every object reached, and the `$ref`s among them that lead back to something that holds them."""
         objects: list[Node] = []

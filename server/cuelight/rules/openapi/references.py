@@ -1,17 +1,14 @@
 """`$ref`s that Copilot cannot follow."""
 
 from collections.abc import Iterator
-from typing import Final
 
 from cuelight.project.openapi import ApiSpec
-from cuelight.project.schemas import ref_target
+from cuelight.project.schemas import MAX_REF_CHAIN, ref_target
 from cuelight.rules.finding import Finding, Severity
 from cuelight.rules.openapi.reach import UsedPart, objects_under, used_parts
 from cuelight.rules.registry import rule
 from cuelight.rules.subjects import apis
 from cuelight.rules.wording import place_of, quoted, respell_at, unknown_name
-
-_MOST_SUGGESTED_FOR: Final = 20
 
 
 @rule("broken-ref", Severity.ERROR, apis)
@@ -22,7 +19,6 @@ def broken_ref(api: ApiSpec) -> Iterator[Finding]:
     """
     root = api.document.root
     works: dict[str, bool] = {}
-    broken = 0
     for node in objects_under(root):
         ref = node.value.get("$ref")
         if ref is None or not ref.text.startswith("#") or ref.unresolved:
@@ -30,9 +26,8 @@ def broken_ref(api: ApiSpec) -> Iterator[Finding]:
         if ref.text not in works:
             works[ref.text] = bool(ref_target(root, ref.text))
         if not works[ref.text]:
-            broken += 1
             holder, _, name = ref.text.rpartition("/")
-            choices = ref_target(root, holder).members if broken <= _MOST_SUGGESTED_FOR else {}
+            choices = ref_target(root, holder).members
             respell = respell_at(place_of(ref, name, len(holder) + 1))
             yield unknown_name(ref.span, f"{quoted(ref.text)} does not exist.", name, choices, respell)
 
@@ -62,3 +57,24 @@ def circular_ref(part: UsedPart) -> Iterator[Finding]:
             ref.span,
             f"This makes {quoted(name)} contain itself, and Copilot does not support circular references.",
         )
+
+
+@rule("long-ref-chain", Severity.WARNING, used_parts)
+def long_ref_chain(part: UsedPart) -> Iterator[Finding]:
+    """A `$ref` leads through a chain of 32 or more, which is past Cuelight's limit.
+
+    What it stands for is neither checked nor mocked. Point it at the schema itself.
+    """
+    for node in part.walk[0]:
+        if "$ref" not in node.value:
+            continue
+        chain = [node]
+        while "$ref" in chain[-1].members and len(chain) <= MAX_REF_CHAIN:
+            chain.append(ref_target(part.root, chain[-1]["$ref"].text))
+        # A chain that comes back to itself is a circular reference.
+        if len(set(chain)) > MAX_REF_CHAIN and chain[-1]:
+            message = (
+                f"This leads through {MAX_REF_CHAIN} references or more, which is past Cuelight's limit."
+            )
+            yield Finding(node["$ref"].span, message)
+            return

@@ -7,6 +7,7 @@ from typing import Final
 from cuelight.project.model import Project
 from cuelight.project.openapi import Operation
 from cuelight.rules.finding import Finding, Related, Severity
+from cuelight.rules.openapi.reach import used_parts
 from cuelight.rules.registry import rule
 from cuelight.rules.subjects import is_known_text, mcp_runtimes, projects, used_operations
 from cuelight.rules.wording import key_of, quoted
@@ -41,22 +42,17 @@ def invalid_server_url(project: Project) -> Iterator[Finding]:
 def server_variable(operation: Operation) -> Iterator[Finding]:
     """A server's URL holds an OpenAPI variable, such as `{region}`.
 
-    With no default, the operation is unusable. With one this is a warning, since the toolkit fills it in on
-    import but such URLs have been reported to fail. Write the URL out, or use a `${{VARIABLE}}`.
+    With no default, the operation is unusable. With one this is a warning: it is valid OpenAPI, but the
+    toolkit has been reported to fail on it. Write the URL out, or use a `${{VARIABLE}}`.
     """
     url, variables = operation.server["url"], operation.server["variables"]
-    for name in _SERVER_VARIABLE.findall(VARIABLE.sub("", url.text))[:1]:
-        unfilled = [
-            n for n in _SERVER_VARIABLE.findall(VARIABLE.sub("", url.text)) if not variables[n]["default"]
-        ]
-        if unfilled:
-            yield Finding(
-                url.span,
-                f"The server variable {quoted(unfilled[0])} has no default, so this URL cannot be called.",
-            )
-        else:
-            message = f"Copilot may not fill the server variable {quoted(name)}. Write the URL out."
-            yield Finding(url.span, message, severity=Severity.WARNING)
+    names = _SERVER_VARIABLE.findall(VARIABLE.sub("", url.text))
+    if unfilled := [name for name in names if not variables[name]["default"]]:
+        message = f"The server variable {quoted(unfilled[0])} has no default, so this URL cannot be called."
+        yield Finding(url.span, message)
+    elif names:
+        message = f"The toolkit may fail on the server variable {quoted(names[0])}. Write the URL out."
+        yield Finding(url.span, message, severity=Severity.WARNING)
 
 
 @rule("insecure-server", Severity.WARNING, projects)
@@ -83,21 +79,19 @@ def unreachable_server(project: Project) -> Iterator[Finding]:
     for node, url in _servers(project).items() if name != "local" else ():
         found = _ABSOLUTE.fullmatch(url)
         if found and _PRIVATE_HOST.fullmatch(found["host"]):
-            message = f'Copilot cannot reach a local or private address. The "{name}" environment needs a public one.'
+            message = (
+                "Copilot cannot reach a local or private address. "
+                f'The "{name}" environment needs a public one.'
+            )
             yield Finding(node.span, message, related=_definitions(project, node))
 
 
 def _servers(project: Project) -> dict[Node, str]:
-    """The place and the URL of each server whose final form is known. The URL may be private: never show it."""
+    """The place and URL of each server whose final form is known. The URL may be private: never show it."""
     urls = [runtime.node["spec"]["url"] for runtime in mcp_runtimes(project)]
     servers = {url: url.revealed for url in filter(is_known_text, urls)}
-    seen: set[object] = set()
-    for operation in used_operations(project):
+    for operation in (operation for part in used_parts(project) for operation in part.one_for_each_server):
         root, server = operation.root, operation.server
-        holder = server or root
-        if holder in seen:
-            continue
-        seen.add(holder)
         node = root["host"] if root["swagger"] else server["url"]
         if not node:
             place = key_of(server or root["servers"] or root["openapi"] or root["swagger"])

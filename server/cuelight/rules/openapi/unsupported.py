@@ -40,7 +40,8 @@ def nested_object(operation: Operation) -> Iterator[Finding]:
     ]
     if nested:
         node = nested[0].node
-        which = f"{listed(parameter.name for parameter in nested)} {'hold objects' if nested[1:] else 'holds an object'}"
+        which = listed(parameter.name for parameter in nested)
+        which += " hold objects" if nested[1:] else " holds an object"
         message = f"{which}, and Copilot does not support nested objects in a request."
         related = (Related(operation.node["operationId"].span, f"The operation {quoted(operation.id)}."),)
         yield Finding(node["name"].span if node["in"] else key_of(node), message, related=related)

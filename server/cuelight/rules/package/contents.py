@@ -54,7 +54,10 @@ def package_too_large(project: Project) -> Iterator[Finding]:
     sizes = {r.path: (status.st_size, r) for r, status in files if r.path.suffix.lower() in _COMPRESSED_TYPES}
     if (total := sum(size for size, _ in sizes.values())) > limits.PACKAGE_BYTES:
         _, largest = max(sizes.values(), key=lambda entry: entry[0])
-        message = f"The package's files come to {total / _MEGABYTE:.1f} MiB, and the limit is 10. This is the largest."
+        message = (
+            f"The package's files come to {total / _MEGABYTE:.1f} MiB, and the limit is 10. "
+            "This is the largest."
+        )
         yield Finding(largest.span, message)
 
 

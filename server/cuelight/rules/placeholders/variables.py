@@ -36,9 +36,9 @@ def undefined_variable(project: Project) -> Iterator[Finding]:
     """A variable has no value, and nothing in the project will give it one.
 
     Packaging stops at a variable that is missing or empty, unless the process environment supplies it. One
-    that a lifecycle step, a script or a tunnel task writes is fine. Where the project deploys an ARM or Bicep
-    template, the variable may be one of its outputs, so this is only a notice. Each variable is reported once.
-    The fix adds it to the env file, for you to fill in.
+    that a lifecycle step, a script or a tunnel task writes is fine. Where the project deploys an ARM or
+    Bicep template, the variable may be one of its outputs, so this is only a notice. Each variable is
+    reported once. The fix adds it to the env file, for you to fill in.
     """
     environment = project.environment
     unfilled = {name: uses for name, uses in _unfilled(project).items() if not _meant(environment, name)}
@@ -86,7 +86,10 @@ def variable_breaks_json(project: Project) -> Iterator[Finding]:
                 for node in document.templated
             ):
                 related = (Related(variable.span, "The value."),) if variable.span else ()
-                message = f"The value of {use.name} has a quote, backslash or line break, which the toolkit does not escape."
+                message = (
+                    f"The value of {use.name} has a quote, backslash or line break, "
+                    "which the toolkit does not escape."
+                )
                 yield Finding(use.span, message, related=related)
 
 
@@ -107,7 +110,10 @@ def shadowed_variable(project: Project) -> Iterator[Finding]:
             and variable.span
             and winner.span
         ):
-            message = f"This value of {variable.name} is not used: line {winner.span.line} of {winner.span.path.name} wins."
+            message = (
+                f"This value of {variable.name} is not used: "
+                f"line {winner.span.line} of {winner.span.path.name} wins."
+            )
             yield Finding(variable.span, message, related=(Related(winner.span, "The entry that wins."),))
 
 

@@ -44,7 +44,8 @@ def confirmation_placeholder(function: Function) -> Iterator[Finding]:
 def consequential_flag(operation: Operation) -> Iterator[Finding]:
     """An operation's `x-openai-isConsequential` is misspelt or is not a boolean, so it has no effect.
 
-    One page of Microsoft's spells it `x-oai-isConsequential`. The toolkit and the page on confirmations do not.
+    One page of Microsoft's spells it `x-oai-isConsequential`. The toolkit and the page on confirmations do
+    not.
     """
     if flag := operation.node[CONSEQUENTIAL]:
         if not isinstance(flag.value, bool) and not flag.unresolved:

@@ -16,7 +16,8 @@ from cuelight.syntax.tree import Document
 def underscore_in_namespace(plugin: Document) -> Iterator[Finding]:
     """A plugin's `namespace` has an underscore, which the toolkit deletes when it packages the plugin.
 
-    From v2.4 the schema rejects it, and this is a warning; before that, a notice. The fix deletes it here too.
+    From v2.4 the schema rejects it, and this is a warning; before that, a notice. The fix deletes it here
+    too.
     """
     node = plugin.root["namespace"]
     packaged = node.text.replace("_", "")
@@ -31,6 +32,24 @@ def underscore_in_namespace(plugin: Document) -> Iterator[Finding]:
         severity=Severity.WARNING if is_rejected else Severity.INFO,
         fixes=(Fix(f"Change to {quoted(packaged)}", edits, safe=True),) if edits else (),
     )
+
+
+@rule("card-file-before-v2-4", Severity.HINT, plugin_manifests)
+def card_file_before_v2_4(plugin: Document) -> Iterator[Finding]:
+    """A plugin older than v2.4 keeps a card in a file.
+
+    `static_template.file` belongs to v2.4. It works in any version as long as the toolkit builds the package,
+    because that copies the card into the plugin. Each plugin gets one hint.
+    """
+    version = plugin.root["schema_version"].text
+    if (version_number(version) or (2, 4)) < (2, 4):
+        for file in select(plugin.root, "functions.*.capabilities.response_semantics.static_template.file")[
+            :1
+        ]:
+            message = (
+                f'"file" needs version v2.4. In {version} it works only in a package built by the toolkit.'
+            )
+            yield Finding(key_of(file), message)
 
 
 @rule("ignored-spec-url", Severity.INFO, plugin_manifests)
@@ -62,7 +81,10 @@ def many_functions(action: Action) -> Iterator[Finding]:
     """
     if (count := len(action.functions)) > limits.FUNCTIONS_PER_PLUGIN:
         root = plugin_root(action)
-        message = f"This plugin has {count} functions. Copilot may choose less well among more than {limits.FUNCTIONS_PER_PLUGIN}."
+        message = (
+            f"This plugin has {count} functions. "
+            f"Copilot may choose less well among more than {limits.FUNCTIONS_PER_PLUGIN}."
+        )
         yield Finding(key_of(root["functions"] or root["runtimes"]), message)
 
 
@@ -82,8 +104,9 @@ def no_security_info(project: Project) -> Iterator[Finding]:
             if f.declaration and not f.declaration["capabilities"]["security_info"]
         ]
         if bare and plugin_root(action)["schema_version"].text != "v2.1":
-            which = quoted(bare[0].name) + (
-                f" and {len(bare) - 1} more functions have" if bare[1:] else " has"
+            which = quoted(bare[0].name) + (f" and {len(bare) - 1} more have" if bare[1:] else " has")
+            message = (
+                f'{which} no "security_info", '
+                "which a function needs to work with other plugins or capabilities."
             )
-            message = f'{which} no "security_info", which a function needs to work with other plugins or capabilities.'
             yield Finding(bare[0].name_node.span, message)

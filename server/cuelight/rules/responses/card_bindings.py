@@ -35,7 +35,7 @@ def card_binding_not_in_result(function: Function) -> Iterator[Finding]:
 
 @rule("card-expression", Severity.WARNING, functions)
 def card_expression(function: Function) -> Iterator[Finding]:
-    """An expression in a card is empty, or leaves a brace, bracket or quote open, so it cannot be evaluated."""
+    """A card's expression is empty, or leaves a brace, bracket or quote open, so it cannot be evaluated."""
     for node in function.card.walk() if function.card else ():
         for expression in expressions(node.text):
             if not expression.closed:

@@ -1,8 +1,6 @@
-"""A card's elements, actions and links."""
+"""A card's elements and actions."""
 
-import re
 from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from typing import Final
 from weakref import WeakKeyDictionary
 
@@ -10,10 +8,10 @@ from cuelight.project.model import Function, Project
 from cuelight.rules.finding import Finding, Fix, Related, Severity
 from cuelight.rules.registry import rule
 from cuelight.rules.subjects import functions, is_known_text, knows_every_function, plugin_functions, projects
-from cuelight.rules.wording import is_slip, key_of, opening_of, quoted, respell_value, unknown_name
+from cuelight.rules.wording import is_slip, opening_of, quoted, respell_value, unknown_name
 from cuelight.spec import limits
 from cuelight.spec.catalog import version_number
-from cuelight.syntax.edits import add_member, append_item, replace_text
+from cuelight.syntax.edits import replace_text
 from cuelight.syntax.tree import Node
 
 _TYPES: Final = (
@@ -36,12 +34,11 @@ _TYPES: Final = (
     ),
 )
 _UNSUPPORTED: Final = {
-    "Action.Submit": 'Copilot does nothing with "Action.Submit". Use "Action.Execute", with a function as its "verb".',
+    "Action.Submit": (
+        'Copilot does nothing with "Action.Submit". Use "Action.Execute", with a function as its "verb".'
+    ),
     "Action.ToggleVisibility": 'Microsoft lists "Action.ToggleVisibility" as unsupported in Copilot.',
 }
-# A host counts only where it ends before any expression starts.
-_HOST: Final = re.compile(r"https?://([\w.-]+)(?::[0-9]+)?(?:[/?#]|\Z)", re.IGNORECASE)
-_MARKDOWN_LINK: Final = re.compile(r"\]\((https?://[^\s)]+)\)")
 
 _elements: WeakKeyDictionary[Function, list[Node]] = WeakKeyDictionary()
 
@@ -127,54 +124,3 @@ def card_action_without_function(project: Project) -> Iterator[Finding]:
         elif is_known_text(verb) and verb.text not in names and "${" not in verb.text:
             message = f"The agent has no function {quoted(verb.text)} for this action to call."
             yield unknown_name(verb.span, message, verb.text, names, respell_value(verb))
-
-
-@rule("card-domain", Severity.WARNING, projects)
-def card_domain(project: Project) -> Iterator[Finding]:
-    """A card shows an image from, or links to, a domain that is not in the app's `validDomains`.
-
-    Such an image is not drawn, and such a link raises a warning in Teams. Only addresses that are written in
-    the card can be checked, not those that come from the response. The fix adds the domain.
-    """
-    if not project.manifest:
-        return
-    app = project.manifest.root
-    listing = app["validDomains"]
-    if any(entry.unresolved for entry in listing):
-        return  # It may be any domain.
-    allowed = [entry.revealed.lower().partition(":")[0] for entry in listing]
-    reported = set()
-    for element in (element for function in plugin_functions(project) for element in elements(function)):
-        for node, url, is_image in _addresses(element):
-            host = found[1].lower() if (found := _HOST.match(url)) else ""
-            if not host or host in reported or any(fnmatchcase(host, domain) for domain in allowed):
-                continue
-            reported.add(host)
-            effect = "this image is not drawn" if is_image else "this link raises a warning"
-            related = (Related(key_of(listing), "The valid domains."),) if listing else ()
-            if host not in node.text.lower():
-                yield Finding(
-                    node.span,
-                    f'This domain is not in the app\'s "validDomains", so {effect}.',
-                    related=related,
-                )
-                continue
-            edit = append_item(listing, host) if listing.is_array else add_member(app, "validDomains", [host])
-            fixes = (
-                (Fix(f'Add {host} to "validDomains"', (edit,)),)
-                if app.is_object and (listing.is_array or not listing)
-                else ()
-            )
-            message = f'{host} is not in the app\'s "validDomains", so {effect}.'
-            yield Finding(node.span, message, related=related, fixes=fixes)
-
-
-def _addresses(element: Node) -> Iterator[tuple[Node, str, bool]]:
-    """Each string that holds a URL, with that URL and whether it is an image's."""
-    members = element.members
-    for key in filter(members.__contains__, ("url", "iconUrl", "backgroundImage", "poster", "text")):
-        node = members[key]["url"] or members[key]
-        if key == "text":
-            yield from ((node, url, False) for url in _MARKDOWN_LINK.findall(node.revealed))
-        else:
-            yield node, node.revealed, key != "url" or element["type"].text == "Image"

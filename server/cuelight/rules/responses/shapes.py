@@ -124,7 +124,7 @@ def _take(schema: Schema, step: Step) -> Schema | None:
     if types and all(name in (*_SCALARS, "null") for name in types):
         return None
     if step.name is None:
-        return schema.get("items", {}) if is_array(schema) else {}  # type: ignore[no-any-return]
+        return schema.get("items", {}) if is_array(schema) else {}
     if is_array(schema) and "object" not in types:
         return None
     properties: dict[str, Schema] = schema.get("properties", {})

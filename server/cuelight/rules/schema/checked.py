@@ -36,7 +36,7 @@ class CheckedFile:
 
     @cached_property
     def version(self) -> str:
-        """The published version whose schema applies. `$schema` decides when the file states none that exists."""
+        """The version whose schema applies. `$schema` decides when the file states none that exists."""
         stated = catalog.is_published(self.kind, self.declared) or self.is_too_new
         in_url = catalog.version_in_url(self.kind, self.root["$schema"].text)
         return catalog.nearest_version(self.kind, self.declared if stated else in_url or self.declared)
@@ -100,7 +100,15 @@ class CheckedFile:
     @cached_property
     def _explained(self) -> list[Finding]:
         newer = {id(violation) for violation, _ in self.newer_features}
-        found = list(explain(self.root, [v for v in self.violations(self.version) if id(v) not in newer]))
+        # A newer property may stand in for one that this version requires, as a worker's `file` does.
+        replacing = {v.path[:-1]: version for v, version in self.newer_features}
+        left = [
+            v
+            for v in self.violations(self.version)
+            if id(v) not in newer
+            and not (v.keyword == "required" and v.path in replacing and self._accepts(replacing[v.path], v))
+        ]
+        found = list(explain(self.root, left))
         if not self.is_too_new:
             return found
         # A version that we do not know may allow it. Only an evident misspelling is still worth a word.

@@ -26,6 +26,9 @@ from cuelight.syntax.source import Edit, Span
 from cuelight.syntax.spelling import closest
 from cuelight.syntax.tree import Node
 
+MOST_EXPLAINED: Final = 200
+"""Of one file's violations. More appear as those are mended."""
+
 _ABOUT_KEYS: Final = ("required", "anyOf", "oneOf")
 _TYPES: Final = {
     "string": "a string",
@@ -87,6 +90,8 @@ def place_for(root: Node, violation: Violation) -> Span:
 def label(path: Steps) -> str:
     if not path:
         return "The file"
+    if path[-1] in ("short", "full"):
+        return quoted(".".join(map(str, path)))
     return (
         quoted(path[-1])
         if isinstance(path[-1], str)
@@ -106,6 +111,7 @@ def is_certain(root: Node, violation: Violation) -> bool:
 
 def explain(root: Node, violations: list[Violation]) -> Iterator[Finding]:
     """One finding for each value, and none for a missing property that is there under a wrong name."""
+    violations = violations[:MOST_EXPLAINED]
     required = {v.path: v.demand for v in violations if v.keyword in _ABOUT_KEYS}
     intended = {
         v.path: closest(str(v.path[-1]), _unused(root, v))[:1]
@@ -150,7 +156,7 @@ def _unknown_property(root: Node, violation: Violation) -> Finding:
         return Finding(key_of(member), f"{message} {note}", severity=Severity.WARNING, fixes=removal)
     properties = violation.schema.get("properties", {})
     homes = [key for key, schema in properties.items() if name in schema.get("properties", ())]
-    if note := _NEEDLESS.get(name) or (len(homes) == 1 and f"It belongs inside {quoted(homes[0])}."):
+    if note := f"It belongs inside {quoted(homes[0])}." if len(homes) == 1 else _NEEDLESS.get(name):
         return Finding(key_of(member), f"{message} {note}", fixes=removal)
     found = unknown_name(key_of(member), message, name, _unused(root, violation), respell_key(member))
     return evolve(found, fixes=found.fixes + removal)

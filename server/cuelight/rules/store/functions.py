@@ -52,7 +52,10 @@ def store_card(function: Function) -> Iterator[Finding]:
     texts = [node["text"] for node in elements(function)]
     texts += [fact["value"] for node in elements(function) for fact in node["facts"]]
     if sum(any(expressions(text.text)) for text in texts) <= limits.STORE_CARD_FACTS:
-        message = f"The store requires a card to show a title and {limits.STORE_CARD_FACTS} more facts from the result."
+        message = (
+            f"The store requires a card to show a title and {limits.STORE_CARD_FACTS} more facts from the "
+            "result."
+        )
         yield Finding(opening_of(card), message)
     semantics = function.declaration["capabilities"]["response_semantics"]
     if not semantics["properties"]["url"] and not card["metadata"]["webUrl"]:

@@ -57,7 +57,10 @@ def store_starters(agent: Document) -> Iterator[Finding]:
     """An agent has fewer than the three conversation starters that the store requires."""
     starters = agent.root["conversation_starters"]
     if len(starters.items) < limits.STORE_STARTERS:
-        message = f"The store requires {limits.STORE_STARTERS} conversation starters, and this agent has {len(starters.items)}."
+        message = (
+            f"The store requires {limits.STORE_STARTERS} conversation starters, "
+            f"and this agent has {len(starters.items)}."
+        )
         yield Finding(key_of(starters or agent.root["name"]), message)
 
 
@@ -66,7 +69,10 @@ def store_sample_prompts(action: Action) -> Iterator[Finding]:
     """A search command has fewer than three sample prompts, or shares one with another command."""
     for function in action.functions:
         if (count := len(function.declaration["samplePrompts"].items)) < limits.STORE_SAMPLE_PROMPTS:
-            message = f"The store requires {limits.STORE_SAMPLE_PROMPTS} sample prompts for a command, and this has {count}."
+            message = (
+                f"The store requires {limits.STORE_SAMPLE_PROMPTS} sample prompts for a command, "
+                f"and this has {count}."
+            )
             yield Finding(function.name_node.span, message)
     prompts = select(action.node, "commands.*.samplePrompts.*.text")
     yield from repeated(prompts, "The store does not allow the sample prompt {} twice.", fold_case=True)

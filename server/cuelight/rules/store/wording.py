@@ -25,7 +25,7 @@ _REVIEWED: Final = (
 _BANNED: Final = {
     "a phrase that instructs the model": re.compile(
         r"\bif the user says\b|\bignore\b|\bnew instructions\b|\banswer in bold\b|\bdo not print anything\b"
-        r"|\b(?:delete|reset) (?:(?:all|the|your|previous|prior) )+(?:instructions|prompts?|context|memory)\b",
+        r"|\b(?:delete|reset) (?:(?:all|the|your|previous) )+(?:instructions|prompts?|context|memory)\b",
         re.IGNORECASE,
     ),
     "a URL": re.compile(r"\b(?:https?://|www\.)[^\s\"\\)>]+", re.IGNORECASE),
