@@ -133,7 +133,9 @@ VALID = {
         {"type": "Image", "url": "https://${name}.example/"},
     )
     | app(validDomains=["*.a.example"]),
-    "card that calls a function": card(actions=[{"type": "Action.Execute", "verb": "waterPlant"}]),
+    "card that calls a function": card(
+        actions=[{"type": "Action.Execute", "verb": "waterPlant", "data": {"plantId": "${id}"}}]
+    ),
     "pinned tools": mcp(),
     "tools under the other key": mcp(spec={"url": SERVER, "x-mcp_tool_description": {"tools": [TOOL]}}),
     "discovered tools": mcp(functions=[], spec={"url": SERVER}, run_for_functions=["*"])

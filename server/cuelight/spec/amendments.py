@@ -1,4 +1,4 @@
-"""Demands that Microsoft's reference makes of an agent manifest and its schema leaves out."""
+"""Demands that Microsoft's reference makes of a manifest and its schema leaves out."""
 
 from typing import Any, Final
 
@@ -10,7 +10,7 @@ _ADDRESS: Final = {"format": "email"}
 _SHAREPOINT_ITEM: Final = "capabilities/*/OneDriveAndSharePoint/items_by_sharepoint_ids/*"
 
 # From declarative-agent-manifest-1.x. A step is a property, a capability's name, or `*` for the items.
-_AGENT: Final[dict[str, dict[str, Any]]] = {
+AGENT_DEMANDS: Final[dict[str, dict[str, Any]]] = {
     "": {"required": ["instructions"]},
     "disclaimer": {"additionalProperties": False},
     "disclaimer/text": {"maxLength": limits.DISCLAIMER_LENGTH},
@@ -33,9 +33,15 @@ _AGENT: Final[dict[str, dict[str, Any]]] = {
     "capabilities/*/EmbeddedKnowledge/files": {"maxItems": limits.EMBEDDED_FILES},
 }
 
+# The app manifest's schema says these in its descriptions only.
+APP_DEMANDS: Final[dict[str, dict[str, Any]]] = {
+    "version": {"format": "semver"},
+    "validDomains/*": {"format": "domain"},
+}
 
-def amend_agent_schema(root: dict[str, Any]) -> None:
-    for path, demands in _AGENT.items():
+
+def amend(root: dict[str, Any], demands_by_path: dict[str, dict[str, Any]]) -> None:
+    for path, demands in demands_by_path.items():
         schema = root
         for step in filter(None, path.split("/")):
             children = schema.get("properties", {}) | schema.get("variants", {}).get("cases", {})

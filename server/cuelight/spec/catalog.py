@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Final
 
-from cuelight.spec.amendments import amend_agent_schema
+from cuelight.spec.amendments import AGENT_DEMANDS, APP_DEMANDS, amend
 from cuelight.spec.repairs import repaired
 
 _FOLDER: Final = Path(__file__).with_name("schemas")
@@ -98,8 +98,7 @@ def schema_for(kind: Kind | str, version: str) -> dict[str, Any]:
 @cache
 def _load(kind: Kind, version: str) -> dict[str, Any]:
     schema = repaired(json.loads((_FOLDER / _relative_path(kind, version)).read_bytes()))
-    if kind is Kind.AGENT:
-        amend_agent_schema(schema)
+    amend(schema, {Kind.AGENT: AGENT_DEMANDS, Kind.MANIFEST: APP_DEMANDS}.get(kind, {}))
     return schema
 
 

@@ -20,6 +20,8 @@ _FORMATS: Final = {
     "uri": re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://[^\s/<>]+([/?#].*)?|(data|mailto|urn|file):.+"),
     "email": re.compile(r"[^@\s<>:]+@[^@\s.<>]+(\.[^@\s.<>]+)+"),
     "uuid": re.compile(_GUID),
+    "semver": re.compile(r"[0-9]+\.[0-9]+\.[0-9]+([-+][\w.+-]+)?"),
+    "domain": re.compile(r"(?!.*://)\S+"),
     "title-id": re.compile(f"[A-Za-z]_{_GUID}"),
 }
 

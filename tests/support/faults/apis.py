@@ -198,4 +198,24 @@ FAULTS = [
         "link",
         '"a.example"',
     ),
+    Fault(
+        "data-path-not-in-response",
+        semantics("$", properties={"title": "$.name", "url": "$.id"}),
+        '"$"',
+        "but in",
+        '"$.results"',
+    ),
+    Fault(
+        "data-path-not-in-response",
+        semantics("$.results[0].name", properties={"title": "$.name"}),
+        '"$.results[0].name"',
+        "plain",
+    ),
+    Fault("undescribed-response", api('"200":', '"404":'), "responses", "success", severity="warning"),
+    Fault(
+        "card-action-arguments",
+        card({"type": "Input.Number", "id": "litres"}, actions=[EXECUTE]),
+        '"waterPlant"',
+        '"plantId"',
+    ),
 ]

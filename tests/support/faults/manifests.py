@@ -350,4 +350,11 @@ FAULTS = [
     ),
     Fault("empty-included-file", {INSTRUCTIONS: ""}, "instructions.txt"),
     Fault("dollar-in-included-file", {INSTRUCTIONS: "Mark dear plants with $$."}, "$$"),
+    Fault("backslash-in-path", action(".\\plugin.json"), '".\\\\plugin.json"', "", '"./plugin.json"'),
+    Fault("empty-path", action(""), '""'),
+    Fault("invalid-value", app(version="1.0"), '"1.0"', "1.0.0"),
+    Fault("invalid-value", app(validDomains=["https://a.example"]), '"https://a.example"', "domain"),
+    Fault(
+        "unexpanded-placeholder", env("HOST=a.example", url="https://${{HOST}}"), "${{API_URL}}", "its value"
+    ),
 ]

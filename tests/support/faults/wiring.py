@@ -315,4 +315,6 @@ FAULTS = [
     Fault(
         "invalid-server-url", mcp(spec={"url": "/mcp", "mcp_tool_description": {"tools": [TOOL]}}), '"/mcp"'
     ),
+    Fault("function-without-runtime", runtime(run_for_functions=[]), '"run_for_functions"', "none"),
+    Fault("parameter-mismatch", parameter(type="array"), '"array"', '"string"'),
 ]

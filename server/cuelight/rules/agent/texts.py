@@ -12,13 +12,14 @@ from cuelight.syntax.tree import Document
 _STARTERS = ("conversation_starters.*", "capabilities.conversation_starters.*")
 _NEVER_BLANK = (
     *("name", "description", "instructions", "disclaimer.text", "name_for_human", "description_for_human"),
+    "actions.*.id",
     *(f"{starters}.{key}" for starters in _STARTERS for key in ("title", "text")),
 )
 
 
 @rule("blank-text", Severity.ERROR, manifests)
 def blank_text(manifest: Document) -> Iterator[Finding]:
-    """A name, description, starter, disclaimer or the instructions hold nothing but white space.
+    """A name, id, description, starter, disclaimer or the instructions hold nothing but white space.
 
     The schemas accept that, but Microsoft's reference requires at least one other character.
     """

@@ -11,12 +11,20 @@ from cuelight.project.references import Obstacle, Reference, Role
 from cuelight.rules.finding import Finding, Fix, Related, Severity
 from cuelight.rules.registry import rule
 from cuelight.rules.schema.checked import checked_file
-from cuelight.rules.subjects import projects
+from cuelight.rules.subjects import documents, projects, select
 from cuelight.rules.wording import Respell, quoted, respell_at, unknown_name
 from cuelight.syntax.source import Span
 from cuelight.syntax.spelling import closest
+from cuelight.syntax.tree import Document
 
 _MOST_FOLDERS_SEARCHED = 50
+_PATHS = (
+    *("icons.*", "copilotAgents.declarativeAgents.*.file", "composeExtensions.*.apiSpecificationFile"),
+    *("localizationInfo.defaultLanguageFile", "localizationInfo.additionalLanguages.*.file"),
+    *("actions.*.file", "worker_agents.*.file", "capabilities.*.files.*.file"),
+    *("runtimes.*.spec.url", "runtimes.*.spec.mcp_tool_description.file"),
+    "functions.*.capabilities.response_semantics.static_template.file",
+)
 _ALIKE_SUFFIXES = ({".json", ".yaml", ".yml"}, {".txt", ".md"})
 
 
@@ -69,6 +77,27 @@ def file_name_case(project: Project) -> Iterator[Finding]:
             message,
             fixes=(Fix(f"Change to {quoted(on_disk)}", edits, True),) if edits else (),
         )
+
+
+@rule("backslash-in-path", Severity.WARNING, projects)
+def backslash_in_path(project: Project) -> Iterator[Finding]:
+    """A path has backslashes, which separate folders on Windows only. The fix writes slashes."""
+    for reference in project.references:
+        if "\\" in reference.written and not reference.obstacle:
+            portable = reference.written.replace("\\", "/")
+            edits = tuple(_respell(reference)(portable))
+            fixes = (Fix(f"Change to {quoted(portable)}", edits, safe=True),) if edits else ()
+            yield Finding(
+                reference.span, "This path is found on Windows only. Separate folders with /.", fixes=fixes
+            )
+
+
+@rule("empty-path", Severity.ERROR, documents, general=True)
+def empty_path(document: Document) -> Iterator[Finding]:
+    """A property that names a file is an empty string, which stops packaging."""
+    for node in (node for path in _PATHS for node in select(document.root, path)):
+        if node.value == "":
+            yield Finding(node.span, "This must name a file.")
 
 
 @rule("file-outside-package", Severity.ERROR, projects)

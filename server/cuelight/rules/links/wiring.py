@@ -52,6 +52,10 @@ def function_without_runtime(action: Action) -> Iterator[Finding]:
         return
     if any(_is_unlisted_mcp(runtime) or _has_broken_list(runtime) for runtime in action.runtimes):
         return  # The list has its own finding.
+    if action.functions and all(runtime.node["run_for_functions"].value == [] for runtime in action.runtimes):
+        place = key_of(action.runtimes[0].node["run_for_functions"] if action.runtimes else root["runtimes"])
+        yield Finding(place, "No function is listed here, so none can run.")
+        return
     misspelt = {meant for _, _, meant in _strays(action)}
     for function in action.functions:
         if function.runtime or function.name in misspelt or _expected_runtime(action, function):

@@ -94,13 +94,16 @@ def operation_id(action: Action) -> Iterator[Finding]:
                 yield Finding(operation.node["operationId"].span, message)
 
 
-@rule("undescribed-response", Severity.HINT, used_operations)
+@rule("undescribed-response", Severity.WARNING, used_operations)
 def undescribed_response(operation: Operation) -> Iterator[Finding]:
-    """A GET operation does not describe what it returns.
+    """An operation does not describe what it returns when it succeeds.
 
-    Microsoft advises a schema and examples for each response. Without either, Cuelight can neither check
-    citations and cards against the response nor mock it.
+    Listing only failures under `responses` is a warning. A GET whose success has no schema or example is a
+    hint: Microsoft advises both, and without them Cuelight can neither check cards nor mock the response.
     """
-    if operation.method == "GET" and not operation.response and not operation.success[1]["$ref"]:
-        message = f"{quoted(operation.id)} has no schema or example for its response."
-        yield Finding(key_of(operation.node["responses"] or operation.node), message)
+    responses, name = operation.node["responses"], quoted(operation.id)
+    if responses.members and not any(code[:1] in "23" or code == "default" for code in responses.members):
+        yield Finding(key_of(responses), f"{name} lists no response for success.")
+    elif operation.method == "GET" and not operation.response and operation.success[1]:
+        message = f"{name} has no schema or example for its response."
+        yield Finding(key_of(responses), message, severity=Severity.HINT)

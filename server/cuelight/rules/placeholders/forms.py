@@ -6,7 +6,7 @@ from typing import Final
 
 from cuelight.project.model import Project
 from cuelight.project.references import Role
-from cuelight.rules.finding import Finding, Fix, Severity
+from cuelight.rules.finding import Finding, Fix, Related, Severity
 from cuelight.rules.registry import rule
 from cuelight.rules.subjects import agent_manifests, app_manifests, documents, plugin_manifests, projects
 from cuelight.rules.wording import quoted
@@ -72,13 +72,19 @@ def unexpanded_placeholder(project: Project) -> Iterator[Finding]:
     """A placeholder stands in a file where the toolkit does not fill it.
 
     MCP tools files and response rendering templates are packaged as they are. OpenAPI descriptions and
-    included text get their variables, but no `$[file()]`.
+    included text get their variables, but no `$[file()]`. An env file cannot use one variable in another.
     """
     for document, role in project.documents.items():
         if role in (Role.MCP_TOOLS, Role.RENDERING_TEMPLATE, Role.OPENAPI):
             patterns = (CALL,) if role is Role.OPENAPI else (CALL, VARIABLE)
             for node in document.templated:
                 yield from _unfilled(document.source, role, patterns, node.start, node.end)
+        for use in document.placeholders:
+            variable = project.environment.lookup(use.name) if use.kind == "variable" else None
+            if variable and VARIABLE.search(variable.value):
+                related = (Related(variable.span, "The value."),) if variable.span else ()
+                message = f"{use.name} has a placeholder in its value, and env files do not fill those."
+                yield Finding(use.span, message, related=related)
     for source in {reference.source for reference in project.references if reference.role is Role.TEXT}:
         if source:
             yield from _unfilled(source, Role.TEXT, (CALL,), 0, len(source.text))

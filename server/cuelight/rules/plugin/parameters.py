@@ -73,6 +73,13 @@ def parameter_mismatch(function: Function) -> Iterator[Finding]:
             yield unknown_name(
                 key_of(node), message, name, free, respell_key(node), related=related, sure=False
             )
+        elif isinstance(schema := known["properties"][name], dict) and _differ(
+            node["type"].text, schema.get("type")
+        ):
+            message = (
+                f'The {what} takes {quoted(name)} as "{schema["type"]}", not as {quoted(node["type"].text)}.'
+            )
+            yield Finding(node["type"].span, message, related=related)
     required = known["required"] if isinstance(known.get("required"), list) else []
     if missing := [name for name in free if name in required and name not in accounted_for]:
         message = f"The {what} requires {listed(missing)}, which this function does not declare."
@@ -98,3 +105,11 @@ def _conflicts(parameter: Node) -> Iterator[Finding]:
         yield unknown_name(
             default.span, message, default.text, choices, respell_value(default), severity=Severity.WARNING
         )
+
+
+def _differ(declared: str, taken: object) -> bool:
+    """A string can carry any other plain value, and the two kinds of number mix."""
+    if declared not in _VALUE_TYPES or not isinstance(taken, str) or taken not in _VALUE_TYPES:
+        return False
+    both = {declared, taken}
+    return len(both) == 2 and ("array" in both or ("boolean" in both and "string" not in both))

@@ -32,6 +32,8 @@ class Scope:
 
     def follow(self, steps: list[Step]) -> Schema | DeadEnd:
         first = steps[0].name or ""
+        if len(steps) > 1 and steps[-1].name == "length":
+            steps = steps[:-1]  # The JavaScript library reads it from any string or array.
         if first in ("$root", "$data"):
             return follow(self.root if first == "$root" else self.data, steps[1:])
         return {} if first.startswith(("$", "@", "#")) else follow(self.data, steps)

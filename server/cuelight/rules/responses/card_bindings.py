@@ -6,7 +6,7 @@ from cuelight.project.model import Function
 from cuelight.rules.finding import Finding, Severity
 from cuelight.rules.registry import rule
 from cuelight.rules.responses.bindings import bound_strings, expressions, is_balanced, paths_read
-from cuelight.rules.responses.citations import dead_end
+from cuelight.rules.responses.citations import at_wrong_level, dead_end
 from cuelight.rules.responses.shapes import DeadEnd
 from cuelight.rules.subjects import functions
 from cuelight.rules.wording import quoted
@@ -27,7 +27,7 @@ def card_binding_not_in_result(function: Function) -> Iterator[Finding]:
             if isinstance(end := scope.follow(steps), DeadEnd):
                 names = tuple(step.name for step in steps[: steps.index(end.step) + 1])
                 ends.setdefault(names, []).append((node, end))
-    for names, places in ends.items():
+    for names, places in ends.items() if ends and not at_wrong_level(function) else ():
         before = [name for name in names[:-1] if name and not name.startswith("$")]
         holder = quoted(before[-1]) if before else f"Here, the data from {quoted(function.name)}"
         yield dead_end(function, places, holder)

@@ -4,11 +4,18 @@ from collections.abc import Iterator
 from typing import Final
 from weakref import WeakKeyDictionary
 
-from cuelight.project.model import Function, Project
+from cuelight.project.model import Action, Function, Project
 from cuelight.rules.finding import Finding, Fix, Related, Severity
 from cuelight.rules.registry import rule
-from cuelight.rules.subjects import functions, is_known_text, knows_every_function, plugin_functions, projects
-from cuelight.rules.wording import is_slip, opening_of, quoted, respell_value, unknown_name
+from cuelight.rules.subjects import (
+    functions,
+    is_known_text,
+    knows_every_function,
+    plugin_actions,
+    plugin_functions,
+    projects,
+)
+from cuelight.rules.wording import is_slip, listed, opening_of, quoted, respell_value, unknown_name
 from cuelight.spec import limits
 from cuelight.spec.catalog import version_number
 from cuelight.syntax.edits import replace_text
@@ -124,3 +131,22 @@ def card_action_without_function(project: Project) -> Iterator[Finding]:
         elif is_known_text(verb) and verb.text not in names and "${" not in verb.text:
             message = f"The agent has no function {quoted(verb.text)} for this action to call."
             yield unknown_name(verb.span, message, verb.text, names, respell_value(verb))
+
+
+@rule("card-action-arguments", Severity.INFO, plugin_actions)
+def card_action_arguments(action: Action) -> Iterator[Finding]:
+    """An `Action.Execute` does not supply an argument that its function requires.
+
+    Arguments come from the action's `data` and from the card's inputs, by their `id`.
+    """
+    by_name = {function.name: function for function in action.functions}
+    for on_card in map(elements, action.functions):
+        for button in (element for element in on_card if "verb" in element.members):
+            called = by_name.get(button["verb"].text)
+            inputs = [element["id"].text for element in on_card if element["type"].text.startswith("Input.")]
+            supplied = {*inputs, *button["data"].members}
+            required = called.input_schema["required"] if called and not button["data"].text else []
+            if missing := [name for name in required if name not in supplied]:
+                yield Finding(
+                    button["verb"].span, f"Neither an input nor this action's data gives {listed(missing)}."
+                )

@@ -8,6 +8,8 @@ from cuelight.rules.finding import Finding, Fix, Related, Severity
 from cuelight.rules.registry import rule
 from cuelight.rules.responses.shapes import (
     DeadEnd,
+    at_path,
+    each_item,
     fields,
     follow,
     is_array,
@@ -43,13 +45,15 @@ def data_path_not_in_response(function: Function) -> Iterator[Finding]:
     """`data_path` names something that the response's schema does not have.
 
     The call succeeds, but no result is found in it, so there is no citation and no card, and the agent may
-    report an error. A schema that lists no properties, or allows additional ones, is open, and nothing is
-    concluded from it.
+    report an error. A path that stops above the results is reported too. A schema that lists no properties,
+    or allows additional ones, is open, and nothing is concluded from it.
     """
     path, response = results_path(function), function.operation.response if function.operation else None
     if path.text and response and not re.search(r"json|\*", response[0]):
         related = (Related(response[1].head, "The response is described here."),)
         yield Finding(path.span, f"The response is {response[0]}, and a path needs JSON.", related=related)
+    elif finding := at_wrong_level(function):
+        yield finding
     else:
         yield from _not_found(function, path, function.output_schema or {}, "The response")
 
@@ -62,9 +66,31 @@ def citation_field_not_in_result(function: Function) -> Iterator[Finding]:
     URL, a citation cannot be clicked.
     """
     paths = _semantics(function)["properties"].members.values()
-    result = result_schema(function) if paths else {}
+    result = result_schema(function) if paths and not at_wrong_level(function) else {}
     for node in paths:
         yield from _not_found(function, node, result, f"A result at {results_path(function).text}")
+
+
+def at_wrong_level(function: Function) -> Finding | None:
+    """Blames `data_path` when it selects a plain value or a wrapper, which has no citation field."""
+    path, result = results_path(function), result_schema(function)
+    cited = [parse_path(node.text)[0] for node in _semantics(function)["properties"].members.values()]
+
+    def found_in(schema: Schema) -> Iterator[bool]:
+        return (not isinstance(follow(schema, steps), DeadEnd) for steps in cited)
+
+    if not cited or any(found_in(result)):
+        return None
+    inside = {name: each_item(schema) for name, schema in fields(result).items()}
+    if not inside:
+        return Finding(path.span, f"{quoted(path.text)} selects plain values, which have no citation fields.")
+    holders = [name for name, item in inside.items() if fields(item) and all(found_in(item))]
+    if not holders or is_array(at_path(function.output_schema or {}, path.text)):
+        return None
+    deeper = f"{path.text}.{holders[0]}"
+    edits = tuple(respell_value(path)(deeper))
+    message = f"The citation fields are not in {quoted(path.text)}, but in {quoted(deeper)}."
+    return Finding(path.span, message, fixes=(Fix(f"Change to {quoted(deeper)}", edits),) if edits else ())
 
 
 def dead_end(function: Function, ends: list[tuple[Node, DeadEnd]], holder: str) -> Finding:

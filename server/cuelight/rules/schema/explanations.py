@@ -43,6 +43,8 @@ _FORMATS: Final = {
     "uri": "an absolute URL",
     "email": "an e-mail address",
     "uuid": "a GUID",
+    "semver": "a version such as 1.0.0",
+    "domain": "a domain such as example.com or *.example.com, with no https://",
     "title-id": "a title id: a letter, an underscore and a GUID",
 }
 _PATTERNS: Final = {

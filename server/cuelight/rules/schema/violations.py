@@ -56,8 +56,8 @@ def invalid_value(file: CheckedFile) -> Iterator[Finding]:
     corrects a misspelt choice, such as `Websearch` for `WebSearch`.
 
     Forms that only the service checks are warnings: absolute URLs, GUIDs for SharePoint items and
-    sensitivity labels, e-mail addresses for mailboxes, and title ids for worker agents. So is `DataExport`,
-    which Microsoft's reference lists and its schemas reject.
+    sensitivity labels, e-mail addresses for mailboxes, title ids for worker agents, the app's version and its
+    domains. So is `DataExport`, which Microsoft's reference lists and its schemas reject.
     """
     return file.findings("invalid-value")
 
