@@ -29,6 +29,7 @@ _CONFIDENCE = {
     Confidence.LIKELY: "Likely",
     Confidence.CLOSE_CALL: "Close call",
 }
+_NOTHING_NEEDED = "this turn needed no knowledge, capability or action"
 _GRAVEST_FIRST = ("error", "warning", "info")
 
 
@@ -52,11 +53,10 @@ class Paths:
         """Each once, the gravest first."""
         entries = []
         for trouble in sorted(dict.fromkeys(troubles), key=lambda t: _GRAVEST_FIRST.index(t.severity)):
-            place = self.place(trouble.place)
-            where = (place.file, place.line, place.column) if place else (None, None, None)
-            entries.append(
-                card.Advice(trouble.code, trouble.message, trouble.severity, *where, trouble.offer)
-            )
+            advice = card.Advice(trouble.code, trouble.message, trouble.severity, offer=trouble.offer)
+            if place := self.place(trouble.place):
+                advice = evolve(advice, file=place.file, line=place.line, column=place.column)
+            entries.append(advice)
         return tuple(entries)
 
 
@@ -79,13 +79,13 @@ def build_card(trace: Trace, presentation: Presentation) -> card.Turn:
     state = _empty_state(trace.agent.actions, matched, executions) if match or executed else ""
     headline, tone = wording.what_ran(executions, capabilities)
     failure = next((trouble for trouble in trace.of(Trouble) if trouble.severity == "error"), None)
-    has_card = bool(headline or failure) or (match is not None and not getattr(match, "general", not match.matched))
+    has_card = bool(headline or failure) or (
+        match is not None and not getattr(match, "general", not match.matched)
+    )
     if failure:
         headline, tone = headline or wording.shortened(failure.message, 120), "bad"
     elif not has_card:
-        headline = (
-            f"No card: {trace.skipped_because or 'this turn needed no knowledge, capability or action'}."
-        )
+        headline = f"No card: {trace.skipped_because or _NOTHING_NEEDED}."
     elif not headline:
         headline, tone = state, "warning" if trace.agent.actions else "neutral"
     if executed or not failure:

@@ -24,7 +24,8 @@ def plain(value: object) -> Json:
     """A record as JSON values. Unlike `attrs.asdict`, it does not copy the response bodies inside."""
     if isinstance(value, tuple):
         return [plain(item) for item in value]
-    names = _field_names(type(value))
+    kind: type = type(value)
+    names = _field_names(kind)
     return {name: plain(getattr(value, name)) for name in names} if names else value
 
 

@@ -35,8 +35,8 @@ class Discovery:
         return [
             Trouble(
                 "tools_unknown",
-                f"The tools of {action.name} are unknown: its MCP server announces them at run time, and nothing "
-                "has been sent to it. Connect to list them (--live on the command line), or pin them.",
+                f"The tools of {action.name} are unknown: its MCP server announces them at run time, "
+                "and live calls are off. Connect to list them (--live on the command line), or pin them.",
                 runtime.node["spec"]["url"].head,
                 offer=Offer("connect_mcp", "Connect and list the tools", action.id),
             )

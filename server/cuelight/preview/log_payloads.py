@@ -35,7 +35,7 @@ def payloads_in(text: str) -> list[Json]:
     payloads = {as_text(payload): payload for value in _values(text) for payload in _payloads(value)}
     if not payloads:
         raise UnreadableLog(
-            "It holds no developer-mode data. Open a Copilot-debug-*.txt file, or the JSON under a card's Raw info."
+            "It holds no developer-mode data. Open a Copilot-debug-*.txt file, or a card's Raw info."
         )
     return list(payloads.values())
 

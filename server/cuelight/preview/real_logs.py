@@ -37,14 +37,14 @@ _EMPTY_STATES = {
     ),
     wording.NO_EXECUTION: (
         "missing_arguments",
-        "Copilot could not assign the arguments, or could not use the server's address or the OpenAPI description.",
+        "Copilot could not assign the arguments, or use the server's address or the OpenAPI description.",
     ),
 }
 
 
 def read_log(text: str, project: Project | None, paths: Paths) -> list[card.Turn]:
-    """A card for each payload. With the project, troubleshooting links to it and checks responses against it."""
-    return [_Reader(payload, project).card(paths) for payload in payloads_in(text)]
+    """A card for each payload. With a project, responses are checked against it and linked to it."""
+    return [_Reader(payload, project).turn(paths) for payload in payloads_in(text)]
 
 
 def _key(descriptor: Json) -> tuple[str, str]:
@@ -60,7 +60,7 @@ class _Reader:
         self.plugins = member(self.payload, "pluginDeveloperInfo") or self.payload
         self.troubles: list[Trouble] = []
 
-    def card(self, paths: Paths) -> card.Turn:
+    def turn(self, paths: Paths) -> card.Turn:
         runs = self._listed("functionExecutions")
         executions = tuple(map(self._execution, runs))
         selected = [self._selected(run.get("function"), run.get("parameters"), paths) for run in runs]
@@ -99,10 +99,11 @@ class _Reader:
             reply="",
             has_card=True,
             metadata=card.Metadata(
-                *(
-                    text_of(about, key)
-                    for key in ("agentName", "agentId", "agentVersion", "conversationId", "requestId")
-                ),
+                agent_name=text_of(about, "agentName"),
+                agent_id=text_of(about, "agentId"),
+                agent_version=text_of(about, "agentVersion"),
+                conversation_id=text_of(about, "conversationId"),
+                request_id=text_of(about, "requestId"),
                 knowledge_summary=wording.knowledge_summary(capabilities) if capabilities or about else "",
             ),
             choice=card.Choice(

@@ -133,7 +133,7 @@ def _attachment_card(attachment: Json) -> Json:
     content = member(attachment, "content")
     if text_of(attachment, "contentType") == _ADAPTIVE and isinstance(content, dict):
         return content
-    styles = {"title": {"weight": "Bolder"}, "subtitle": {"isSubtle": True}, "text": {}}
+    styles: dict[str, Json] = {"title": {"weight": "Bolder"}, "subtitle": {"isSubtle": True}, "text": {}}
     body: list[Json] = [
         {"type": "TextBlock", "text": text, "wrap": True, **style}
         for key, style in styles.items()

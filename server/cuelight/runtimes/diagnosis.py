@@ -116,8 +116,8 @@ def result_troubles(name: str, function: Function | None, results: Results) -> I
             yield Trouble("data_path_empty", message, path.head)
         elif not results.found:
             message = (
-                f'data_path "{path.text}" finds nothing in the response of {name}, which {_shape(results.payload)}. '
-                "Copilot then shows no citation and no card."
+                f'data_path "{path.text}" finds nothing in the response of {name}, '
+                f"which {_shape(results.payload)}. Copilot then shows no citation and no card."
             )
             yield Trouble("data_path_empty", message, path.head)
         elif not results.items:
@@ -178,7 +178,8 @@ def tool_drift(runtime: Runtime, announced: list[Json]) -> Iterator[Trouble]:
         "on the server but not pinned": [name for name in served if name not in pinned],
     }
     if parts := [f"{how}: {shortened(', '.join(names), 200)}" for how, names in differences.items() if names]:
-        message = f"The pinned tools differ from the server's, and Copilot sees only the pinned ones. Tools {'; '.join(parts)}."
+        message = "The pinned tools differ from the server's, and Copilot sees only the pinned ones. "
+        message += f"Tools {'; '.join(parts)}."
         stale = [*missing, *changed]
         place = pinned[stale[0]].node["name"] if stale else runtime.node["spec"]
         yield Trouble("tools_differ", message, place.head, "warning" if stale else "info")

@@ -34,7 +34,8 @@ class CappedClient(httpx2.AsyncClient):
         self.too_large = False
 
     async def send(self, request: httpx2.Request, *, stream: bool = False, **options: Any) -> httpx2.Response:
-        received = await super().send(request, stream=True, **options | {"follow_redirects": False})
+        options["follow_redirects"] = False
+        received = await super().send(request, stream=True, **options)
         # The cap counts decoded bytes, so the copy must not be decoded a second time.
         headers = [(k, v) for k, v in received.headers.raw if k.lower() != b"content-encoding"]
         body = _CappedBody(received, self)
@@ -118,7 +119,7 @@ def explain(error: BaseException, origin: str) -> NoAnswer:
     elif caused_by(httpx2.InvalidURL, httpx2.UnsupportedProtocol):
         return NoAnswer("invalid_host", "Invalid address", f"{origin} and its path do not make a valid URL.")
     elif caused_by(httpx2.LocalProtocolError, UnicodeError):
-        message = "The request could not be written: a header, the host or the credential has a character that HTTP forbids."
+        message = "The request was not sent: a header, the host or the credential has a forbidden character."
         return NoAnswer("invalid_request", "Invalid request", message)
     else:
         message = (

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from cuelight.orchestrator.records import Call
-from cuelight.orchestrator.wording import as_text
+from cuelight.orchestrator.wording import as_text, singular
 from cuelight.project.model import Function, RuntimeKind
 from cuelight.project.openapi import Operation
 from cuelight.project.schemas import resolve
@@ -12,7 +12,7 @@ from cuelight.runtimes.adaptive_cards import bindings
 from cuelight.runtimes.answers import JSON_HEADERS, Answered, parse_body
 from cuelight.runtimes.results import data_path, dotted_keys, rooted, semantics
 from cuelight.runtimes.sample_data import Sampler, type_of
-from cuelight.runtimes.sample_values import singular, words_of
+from cuelight.runtimes.sample_values import words_of
 from cuelight.syntax.tree import Json, Schema
 
 _CONNECTIVES = ("by", "for", "to", "from", "with", "in", "of", "on")

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from attrs import define, field
 
-from cuelight.runtimes.sample_values import guessed_type, sample_number, sample_text, singular, words_of
+from cuelight.orchestrator.wording import singular
+from cuelight.runtimes.sample_values import guessed_type, sample_number, sample_text, words_of
 from cuelight.syntax.tree import Json, Schema
 
 _LISTED = 3
@@ -45,7 +46,7 @@ class Sampler:
         return self._value(schema, "", self.subject, 0, 0)
 
     def echoed(self, example: Json) -> Json:
-        """An example of one record, with the call's arguments in it. A list is left as the author wrote it."""
+        """An example of one record, with the call's arguments in it. A list is left as it was written."""
         if not isinstance(example, dict):
             return example
         copy = {}
@@ -121,7 +122,7 @@ class Sampler:
         return [sampler._value(items, item_name, subject, index + n, lists_above + 1) for n in range(count)]
 
     def _echo(self, schema: Schema, name: str, subject: str) -> Json:
-        """The argument that a property stands for: `repairId` for a repair's `id`, `status` for its `status`."""
+        """The argument that a property stands for, such as `repairId` for a repair's `id`."""
         words = words_of(name)
         own = self._by_words.get(words)
         if own is None and subject == self.subject and words == (subject, "id"):

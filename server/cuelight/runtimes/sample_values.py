@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from uuid import NAMESPACE_URL, uuid5
 
+from cuelight.orchestrator.wording import singular
 from cuelight.syntax.tree import Json, Schema
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
@@ -65,14 +66,6 @@ _QUANTITIES = {"count", "quantity", "hours", "days", "age", "year", "score", "ra
 @lru_cache(maxsize=4096)
 def words_of(name: str) -> tuple[str, ...]:
     return tuple(word.lower() for word in _WORD.findall(name))
-
-
-def singular(word: str) -> str:
-    if word.endswith("ies"):
-        return f"{word[:-3]}y"
-    if word.endswith(("shes", "ches", "sses", "xes")):
-        return word[:-2]
-    return word if word.endswith(("ss", "us", "is")) else word.removesuffix("s")
 
 
 def guessed_type(name: str) -> str:
