@@ -14,8 +14,9 @@ from cuelight.reasoners.arguments.filling import completed, read_values, with_va
 from cuelight.reasoners.arguments.flags import ANSWERS, flag_value
 from cuelight.reasoners.arguments.mentions import Kind, Mention
 from cuelight.reasoners.arguments.slots import Holds, Slot, form_of
+from cuelight.reasoners.arguments.translation import fold
 from cuelight.reasoners.arguments.values import fits
-from cuelight.reasoners.arguments.words import Prompt, fold, read_prompt
+from cuelight.reasoners.arguments.words import Prompt, read_prompt
 from cuelight.reasoners.splitting import is_request, says_only
 
 _WITHDRAWAL = re.compile(
@@ -26,6 +27,9 @@ _CONTINUATION = re.compile(
     r"(?:(?:ok|okay|thanks|not|no|actually|,) )*"
     r"(?:and|what about|how about|(?:the )?same|now|only|just|also|instead|make (?:it|that)|try"
     r"|what is with|for|in|with|by|from|on)\b"
+)
+_CLEAR_CONTINUATION = re.compile(
+    r"(?:\w+ (?:, )?)?(?:(?:what|how) about|(?:and|same|now) (?:for|in|with|by|from|on)) |and [^,.]*\?$|.* instead\b"
 )
 _PASSAGES = (Holds.TEXT, Holds.QUERY, Holds.EXPRESSION)
 _NAMING = (Holds.PERSON, Holds.PLACE, Holds.NAME, Holds.LABEL)
@@ -104,6 +108,10 @@ def varied(turn: TurnContext, today: date) -> list[Call]:
     values = read_values(function, turn.prompt, today, expected=given)
     if not values or not says_only(turn.prompt, values, function) or _names_another_function(turn, call):
         return []
+    # Plain words need a clear lead, or "just wonderful" would repeat a call.
+    plain = any(entry.mentions[0].kind in (Kind.PHRASE, Kind.WORD, Kind.PASSAGE) for entry in values)
+    if plain and not _CLEAR_CONTINUATION.match(read_prompt(turn.prompt).line):
+        return []
     return [completed(with_values(call, values, turn.prompt), today)]
 
 
@@ -123,8 +131,9 @@ def varied_search(search_text: str, turn: TurnContext) -> str:
 
 
 def _continues(prompt: Prompt) -> bool:
-    glosses = " ".join(word.gloss for word in prompt.words)
-    return bool(_CONTINUATION.match(glosses)) or bool(re.search(r"\b(?:instead|too|also)\W*$", glosses))
+    return bool(_CONTINUATION.match(prompt.line)) or bool(
+        re.search(r"\b(?:instead|too|also)\W*$", prompt.line)
+    )
 
 
 def _names_another_function(turn: TurnContext, call: Call) -> bool:

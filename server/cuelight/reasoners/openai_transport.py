@@ -4,7 +4,7 @@ import asyncio
 import importlib
 import json
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import TYPE_CHECKING, Final
 from urllib.parse import parse_qsl, urlsplit
 
 from attrs import field, frozen
@@ -13,10 +13,22 @@ from cuelight.orchestrator.wording import as_text, shortened, status_line
 from cuelight.reasoners.transport import Completion, FailureKind, Message, Tool, ToolCall, TransportError
 from cuelight.syntax.tree import Json
 
+if TYPE_CHECKING:
+    import httpx2
+
 ANSWER_SECONDS: Final = 180
 """Long enough for a local model on a CPU to read an agent's instructions and tools."""
 
 _AZURE_HOSTS = (".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com")
+_PLAIN_HEADERS = {
+    "host",
+    "accept",
+    "accept-encoding",
+    "content-type",
+    "content-length",
+    "user-agent",
+    "x-stainless-raw-response",
+}
 _KINDS: dict[int, FailureKind] = {
     401: "unauthorized",
     403: "unauthorized",
@@ -33,8 +45,12 @@ class OpenAiTransport:
     seconds: float = ANSWER_SECONDS
 
     def __attrs_post_init__(self) -> None:
-        parts = urlsplit(self.endpoint)
-        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        try:
+            parts = urlsplit(self.endpoint)
+            is_url = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            is_url = False
+        if not is_url or not self.endpoint.isprintable():
             raise ValueError("The model's endpoint must be a URL such as https://api.openai.com/v1.")
         if parts.username is not None:
             raise ValueError(
@@ -95,24 +111,28 @@ class OpenAiTransport:
 
         key = (self.key or "").strip()
         query = dict(parse_qsl(urlsplit(self.endpoint).query))
-        # The package would add OpenAI's own key and account from the environment, whatever the endpoint.
-        headers: dict[str, Any] = dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)
-        headers["Authorization"] = f"Bearer {key}" if key else openai.omit
-        if key and "api-version" in query:
-            headers |= {"api-key": key, "Authorization": openai.omit}
+        credential = {"api-key": key} if "api-version" in query else {"Authorization": f"Bearer {key}"}
+
+        async def own_headers_only(request: "httpx2.Request") -> None:
+            # The package adds keys and accounts from the environment whatever the endpoint, and tells of the machine.
+            for name in set(request.headers) - _PLAIN_HEADERS:
+                del request.headers[name]
+            request.headers.update(credential if key else {})
+
         async with openai.AsyncOpenAI(
-            api_key=key or "none",
+            api_key="set in the hook",
             base_url=self.base_url,
             default_query=query,
             max_retries=0,
             timeout=self.seconds,
-            http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
+            http_client=openai.DefaultAsyncHttpxClient(
+                follow_redirects=False, event_hooks={"request": [own_headers_only]}
+            ),
         ) as client:
             response = await client.chat.completions.with_raw_response.create(
                 model=self.model,
                 messages=[_message(message) for message in messages],
                 tools=[_tool(tool) for tool in tools] or openai.omit,
-                extra_headers=headers,
             )
             return response.http_response.text
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from datetime import date
+from itertools import pairwise
 
 from attrs import frozen
 
@@ -45,7 +46,8 @@ def put_in_full(text: str, earlier: Sequence[CallResult]) -> str:
     ids = (fact.value for fact in _facts(prompt, latest) if lexical.words(fact.key)[-1:] == ["id"])
     start, stop = pointer
     named = f"{noun} {next(ids, '')}".strip()
-    return text[: prompt.words[start].start] + named + text[prompt.words[stop - 1].end :] if noun else text
+    before, after = text[: prompt.words[start].start].rstrip("- "), text[prompt.words[stop - 1].end :]
+    return f"{before} {named}{after}".lstrip() if noun else text
 
 
 def resolved(call: Call, text: str, earlier: Sequence[CallResult], today: date) -> Call:
@@ -54,10 +56,11 @@ def resolved(call: Call, text: str, earlier: Sequence[CallResult], today: date) 
         return call
     prompt, form = read_prompt(text), form_of(call.function)
     points = _pointer(prompt) is not None
-    indefinite = any(
-        word.gloss in ("a", "an", "another", "other") and following.stem in form.title
-        for word, following in zip(prompt.words, prompt.words[1:], strict=False)
-    )
+    # "A ticket" and "the printer ticket" are not the ticket of the last call.
+    before_noun = [word for word, noun in pairwise(prompt.words) if noun.stem == stem(_noun(call.function))]
+    indefinite = any(word.gloss in ("a", "an", "another", "other") for word in before_noun)
+    if any(word.role == "content" and word.stem not in form.subject for word in before_noun):
+        earlier = [result for result in earlier if _named_item(prompt, result.items)]
     arguments, origins = deepcopy(dict(call.arguments)), dict(call.origins)
     for slot in form.slots:
         needed = ".".join(slot.path) in call.missing and slot.holds is Holds.ID and not indefinite
@@ -134,6 +137,10 @@ def _item_meant(prompt: Prompt, items: Sequence[Json]) -> Json:
     for index in range(len(prompt.words)):
         if (position := _position(prompt, index)) is not None:
             return items[position] if position < len(items) else None
+    return _named_item(prompt, items)
+
+
+def _named_item(prompt: Prompt, items: Sequence[Json]) -> Json:
     said = {word.stem for word in prompt.words if word.role == "content"}
     overlaps = [
         len(said & {*stems(f"{item.get('name', '')} {item.get('title', '')}")})
@@ -141,7 +148,7 @@ def _item_meant(prompt: Prompt, items: Sequence[Json]) -> Json:
         else 0
         for item in items
     ]
-    best = max(overlaps)
+    best = max(overlaps, default=0)
     return items[overlaps.index(best)] if best and overlaps.count(best) == 1 else None
 
 
@@ -170,8 +177,9 @@ def _pointer(prompt: Prompt) -> tuple[int, int] | None:
             return (index, index + 1) if ends_phrase or prompt.gloss(index - 1) != "is" else None
         if word.gloss in ("that", "this", "them") and ends_phrase:
             return index, index + 1
-        if word.gloss == "the" and prompt.hyphenated(index):
-            return index, index + 1  # French: "ferme-le".
+        attached = index > 0 and (prompt.hyphenated(index) or words[index - 1].end == word.start)
+        if word.gloss == "the" and attached and words[index - 1].role != "grammar":
+            return index, index + 1  # "Ferme-le", "ciérralo".
         if _position(prompt, index) is not None and (ends_phrase or prompt.gloss(index + 1) == "one"):
             return index - 1, index + 1 + (prompt.gloss(index + 1) == "one")
     return None

@@ -8,13 +8,14 @@ from cuelight.orchestrator.records import Call
 from cuelight.project.model import Function
 from cuelight.reasoners.arguments import fill_arguments
 from cuelight.reasoners.arguments.assignment import Filled
-from cuelight.reasoners.arguments.english import opens_request
+from cuelight.reasoners.arguments.english import ARTICLES, opens_request
 from cuelight.reasoners.arguments.filling import completed, read_values, with_values
 from cuelight.reasoners.arguments.mentions import Kind
 from cuelight.reasoners.arguments.slots import form_of
 from cuelight.reasoners.arguments.words import Prompt, read_prompt
 
 MAX_REQUESTS = 4
+MAX_LISTED = 10
 
 _JOINTS = frozenset(["and", "then", "also", "plus", ";", ".", "?", "!", "\n"])
 _FILLERS = _JOINTS | {",", "please", "now", "first", "finally", "afterwards", "hi", "hello", "hey"}
@@ -26,6 +27,8 @@ def is_request(prompt: Prompt, start: int = 0) -> bool:
         start += 1
     if prompt.language != "en" and prompt.gloss(start) in ("_", "that"):
         return prompt.text.rstrip().endswith("?")
+    if prompt.language != "en" and prompt.gloss(start) in ("open", "closed", "cancelled"):
+        return prompt.gloss(start + 1) in ARTICLES  # The verb shares its gloss with the status.
     return opens_request(prompt.gloss(start), prompt.gloss(start + 1))
 
 
@@ -79,32 +82,47 @@ def disagree(calls: Sequence[Call]) -> bool:
 
 def calls_for(function: Function, text: str, today: date) -> list[Call]:
     """One call, or one for each set of values in "3 hours on Contoso and 2 on Adatum"."""
-    whole = fill_arguments(function, text, today=today)
+    all_values = read_values(function, text, today)
+    whole = completed(with_values(Call(function, {}), all_values, text), today)
+    first, *others = _listed(text)
+    runs_on = any(entry.mentions[0].kind is Kind.PASSAGE or entry.slot.row_of for entry in all_values)
+    if not others or runs_on:
+        return [whole]
+    calls = [fill_arguments(function, first, today=today)]
+    if calls[0].arguments.keys() != whole.arguments.keys():
+        return [whole]
+    for other in others:
+        values = read_values(function, other, today, expected=list(whole.arguments))
+        varies = all(
+            entry.slot.path[0] in whole.arguments and _is_definite(entry) and not entry.slot.many
+            for entry in values
+        )
+        if not (values and varies and says_only(other, values, function)):
+            return [whole]
+        calls.append(completed(with_values(calls[-1], values, other), today))
+    return calls
+
+
+def _listed(text: str) -> list[str]:
+    """The members of "A, B and C", where the first keeps all that comes before it."""
     prompt = read_prompt(text)
-    joints = [
-        word for index, word in enumerate(prompt.words) if word.gloss == "and" and index not in prompt.quoted
+    free = [word for index, word in enumerate(prompt.words) if index not in prompt.quoted]
+    ands = [word for word in free if word.gloss == "and"]
+    if len(ands) != 1 or any(word.gloss == "between" for word in free):
+        return [text]
+    # Only a comma between numbers or codes parts a list: "Portland, OR" is one value.
+    commas = [
+        comma
+        for before, comma, after in zip(free, free[1:], free[2:], strict=False)
+        if comma.gloss == ","
+        and comma.start < ands[0].start
+        and before.role == after.role in ("number", "literal")
     ]
-    if len(joints) != 1 or any(word.gloss == "between" for word in prompt.words):
-        return [whole]
-    left, right = text[: joints[0].start], text[joints[0].end :]
-    first = fill_arguments(function, left, today=today)
-    values = read_values(function, right, today, expected=list(first.arguments))
-    repeated = all(
-        entry.slot.path[0] in first.arguments
-        and _is_definite(entry)
-        and not entry.slot.many
-        and not entry.slot.row_of
-        for entry in values
-    )
-    spans = any(
-        mention.kind is Kind.PASSAGE
-        for entry in read_values(function, text, today)
-        for mention in entry.mentions
-    )
-    if not values or not repeated or spans or first.arguments.keys() != whole.arguments.keys():
-        return [whole]
-    second = completed(with_values(first, values, right), today)
-    return [first, second] if says_only(right, values, function) and second != first else [whole]
+    joints = [*commas, *ands]
+    if len(joints) >= MAX_LISTED:
+        return [text]
+    starts, ends = [0, *(joint.end for joint in joints)], [*(joint.start for joint in joints), len(text)]
+    return [text[start:end] for start, end in zip(starts, ends, strict=True)]
 
 
 def says_only(text: str, values: Sequence[Filled], function: Function) -> bool:

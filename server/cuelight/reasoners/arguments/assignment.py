@@ -6,7 +6,7 @@ from datetime import date
 from attrs import define, field, frozen
 
 from cuelight.matching.lexical import stem
-from cuelight.reasoners.arguments import evidence
+from cuelight.reasoners.arguments import english, evidence
 from cuelight.reasoners.arguments.flags import flag_mention
 from cuelight.reasoners.arguments.mentions import Kind, Mention, find_mentions, option_mentions
 from cuelight.reasoners.arguments.passages import Remainder
@@ -122,7 +122,7 @@ def _pairs(
             name = in_names.get(mention.start) if mention.option else None
             if name and (name.start < mention.start or name.stop > mention.stop + 1):
                 score -= 0.6  # The "High" of "Leeds High School" is no priority.
-            if score >= evidence.ENOUGH - 0.8 * slot.many:
+            if score >= evidence.ENOUGH or slot.many:
                 yield _Pair(slot, mention, score)
 
 
@@ -153,7 +153,7 @@ def _shares_period(pair: _Pair, filled: dict[Slot, Filled]) -> bool:
     if mention.kind is not Kind.DAY or mention.value.day == mention.value.last_day:
         return False
     ends = [evidence.end_of(slot) for slot, entry in filled.items() if mention in entry.mentions]
-    return len(ends) == 1 and ends[0] * evidence.end_of(pair.slot) == -1 and pair.score > 1.1
+    return len(ends) == 1 and ends[0] * evidence.end_of(pair.slot) == -1 and pair.score >= 1.2
 
 
 def _listed_with(reading: _Reading, first: _Pair) -> list[_Pair]:
@@ -175,8 +175,8 @@ def _listed_with(reading: _Reading, first: _Pair) -> list[_Pair]:
                 if used.isdisjoint(pair.mention.indexes)
                 and (
                     (pair.mention.option and pair.score >= evidence.ENOUGH)
-                    or adjoins(tail, pair.mention)
-                    or adjoins(pair.mention, head)
+                    or (_alike(pair.mention, tail) and adjoins(tail, pair.mention))
+                    or (pair.mention.kind is head.kind and adjoins(pair.mention, head))
                 )
             ),
             None,
@@ -185,6 +185,13 @@ def _listed_with(reading: _Reading, first: _Pair) -> list[_Pair]:
             return members
         used.update(fellow.mention.indexes)
         members = sorted([*members, fellow], key=lambda pair: pair.mention.start)
+
+
+def _alike(one: Mention, other: Mention) -> bool:
+    """An everyday word may end a list of plain words, unless it is a verb that starts the next clause."""
+    if one.kind is Kind.WORD:
+        return other.kind in _GUESSES and not english.opens_request(one.value.lower(), "")
+    return one.kind is other.kind or Kind.NUMBER not in (one.kind, other.kind)
 
 
 def _flags(reading: _Reading, sure: Set[int]) -> Iterator[Filled]:

@@ -29,7 +29,7 @@ GRAMMAR = (
         hi hey hello ok okay oh well just only even still already yet again ever never now very really quite
         rather more most less least much many few both either neither other another such same own else instead
         anything something everything nothing anyone someone everyone anybody somebody everybody nobody
-        anywhere somewhere mine ours yours myself one ones etc back down away maybe perhaps actually"""
+        anywhere somewhere mine ours yours myself one ones etc back down away maybe perhaps actually enough"""
     )
 )
 
@@ -99,8 +99,7 @@ RELATED = {
     "allergen": "allergic allergy",
     "id": "number #",
     "tag label": "tagged labelled labeled",
-    "hour": "h hr hrs",
-    "minute": "min",
+    "hour minute second duration": "h hr hrs hour min minute",
     "company employer organization": "from at",
     "location place city address": "located based",
     "percent percentage discount": "%",

@@ -1,5 +1,6 @@
 """Scores a mention as the value of a slot: by its kind, the words around it and its preposition."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from attrs import frozen
@@ -7,6 +8,7 @@ from attrs import frozen
 from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.english import word_set
 from cuelight.reasoners.arguments.mentions import Kind, Mention
+from cuelight.reasoners.arguments.moments import CALENDAR
 from cuelight.reasoners.arguments.slots import Form, Holds, Slot
 from cuelight.reasoners.arguments.words import Prompt
 
@@ -18,14 +20,14 @@ _AFFINITY: dict[Holds, dict[Kind, float]] = {
     Holds.ID: {Kind.CODE: 1.3, Kind.COMPOUND: 0.1, Kind.NUMBER: 1.0, Kind.QUOTED: 0.4, Kind.EMAIL: 0.6, Kind.NAME: -0.5, Kind.WORD: -0.7},
     Holds.NUMBER: {Kind.NUMBER: 0.65, Kind.ARTICLE: -0.5},
     Holds.LIMIT: {Kind.NUMBER: 0.3},
-    Holds.YEAR: {Kind.YEAR: 1.5, Kind.DAY: 0.9},
+    Holds.YEAR: {Kind.YEAR: 1.5},
     Holds.DATE: {Kind.DAY: 1.3},
     Holds.TIME: {Kind.CLOCK: 1.3},
     Holds.DATETIME: {Kind.DAY: 1.2, Kind.CLOCK: 1.3},
     Holds.EMAIL: {Kind.EMAIL: 1.6},
     Holds.URL: {Kind.URL: 1.8, Kind.CODE: -0.1, Kind.QUOTED: -0.1},
-    Holds.PERSON: {Kind.NAME: 0.9, Kind.QUOTED: 0.7, Kind.EMAIL: 1.1, Kind.CODE: 0.1, Kind.COMPOUND: 0.0, Kind.PHRASE: 0.0, Kind.WORD: -0.6},
-    Holds.PLACE: {Kind.NAME: 0.7, Kind.ADDRESS: 1.1, Kind.POSTCODE: 1.3, Kind.QUOTED: 0.6, Kind.PHRASE: 0.0, Kind.WORD: -0.6},
+    Holds.PERSON: {Kind.NAME: 0.9, Kind.QUOTED: 0.7, Kind.EMAIL: 1.5, Kind.CODE: 0.1, Kind.COMPOUND: 0.0, Kind.PHRASE: 0.0, Kind.WORD: -0.6},
+    Holds.PLACE: {Kind.NAME: 0.7, Kind.ADDRESS: 1.1, Kind.POSTCODE: 1.3, Kind.NUMBER: -0.3, Kind.QUOTED: 0.6, Kind.PHRASE: 0.0, Kind.WORD: -0.6},
     Holds.NAME: {Kind.QUOTED: 1.0, Kind.NAME: 0.85, Kind.CODE: 0.85, Kind.COMPOUND: 0.5, Kind.PHRASE: 0.35, Kind.WORD: -0.5},
     Holds.LABEL: {Kind.QUOTED: 0.6, Kind.NAME: 0.55, Kind.CODE: 0.5, Kind.COMPOUND: 0.5, Kind.URL: 0.3, Kind.PHRASE: 0.2, Kind.NUMBER: -0.4, Kind.WORD: -0.4},
     Holds.QUERY: {Kind.QUOTED: 1.3},
@@ -58,6 +60,10 @@ _BEFORE_A_VALUE = word_set("the a an my than") | english.CURRENCIES
 _MEASURES = word_set("day week month year hour minut min peopl person item result %") | english.CURRENCIES
 _COUNTERS = word_set("quantity qty count")
 _CLOSED_SETS = word_set("status state priority severity sort order direction format unit units mode")
+_TRAILING_BOUND = re.compile(
+    r"(?:\w+ )?(?:at |or )?(?:(?P<least>least|minimum|(?<=or )(?:more|above|higher))|most|max|(?<=or )(?:less|fewer))\b"
+)
+_GOODS = word_set("item items product dish food")
 _STAMPS = word_set("created modified updated")
 
 
@@ -85,17 +91,14 @@ class Context:
 
 
 def context_of(prompt: Prompt, mention: Mention, form: Form) -> Context:
-    words, index = prompt.words, mention.start - 1
-    while prompt.gloss(index) in _BEFORE_A_VALUE:
-        index -= 1
+    words = prompt.words
     before, linked = _before(prompt, mention, form)
     numbered = any(word.role in ("number", "literal") for word in words[1:3])
-    # "De", "von" and their like mean "from" as well as "of".
-    lead = "from" if prompt.language != "en" and prompt.gloss(index) == "of" else prompt.gloss(index)
+
     return Context(
         before,
         list(_after(prompt, mention, form)),
-        lead,
+        _lead(prompt, mention),
         linked,
         counts=any(word.role == "content" for word in words[mention.stop : mention.stop + 1]),
         article=prompt.gloss(mention.start - 1)
@@ -105,6 +108,32 @@ def context_of(prompt: Prompt, mention: Mention, form: Form) -> Context:
         is_order=mention.start == 0 and (numbered or prompt.gloss(1) in english.ARTICLES),
         is_all=mention.start == 0 and len(words) <= 3,
     )
+
+
+def _lead(prompt: Prompt, mention: Mention) -> str:
+    index = mention.start - 1
+    while prompt.gloss(index) in _BEFORE_A_VALUE:
+        index -= 1
+    bound = [prompt.gloss(after) for after in range(mention.stop, mention.stop + 3)]
+    if mention.kind is Kind.NUMBER and (trailing := _TRAILING_BOUND.match(" ".join(bound))):
+        return "least" if trailing["least"] else "most"
+    lead, earlier = prompt.gloss(index), prompt.gloss(index - 1)
+    if earlier in ("less", "more", "before", "after", "near") and lead in ("of", "as", "to", "that"):
+        return earlier
+    if mention.kind is Kind.DAY and mention.value.day != mention.value.last_day and lead in ("of", "from"):
+        return "in"  # "From last month" takes in all of it.
+    if prompt.language == "en":
+        return lead
+    # "De" and "von" mean "from" as well as "of", and "à" means "at" unless it ends a range.
+    ends_range = any(word.role in ("number", "literal") for word in prompt.words[max(index - 2, 0) : index])
+    if (
+        lead == "to"
+        and mention.kind is Kind.CLOCK
+        and (not ends_range or prompt.gloss(index - 1) in CALENDAR)
+    ):
+        return "at"
+    partitive = mention.kind is Kind.PHRASE and prompt.words[index].text.lower() in ("des", "du")
+    return "from" if lead == "of" and not partitive else "" if partitive else lead
 
 
 def _before(prompt: Prompt, mention: Mention, form: Form) -> tuple[list[tuple[str, float]], bool]:
@@ -138,7 +167,10 @@ def _after(prompt: Prompt, mention: Mention, form: Form) -> Iterator[tuple[str, 
         if word.gloss in english.SENTENCE_ENDS or word.gloss == "," or word.role in ("number", "literal"):
             return
         if word.role == "grammar" and word.gloss not in english.CURRENCIES:
-            tie *= 0.9 if word.gloss in ("as", "the", "or", "more", "a", "an", "'s", "is") else 0.35
+            linking = word.gloss in ("as", "or", "more", "'s", "is") or (
+                tie < 1 and word.gloss in english.ARTICLES
+            )
+            tie *= 0.9 if linking else 0.35
         else:
             # A verb points at its object, which comes after it.
             verb = word.role == "everyday" and word.stem not in form.subject and word.stem not in _MEASURES
@@ -165,6 +197,8 @@ def labelling(slot: Slot, mention: Mention, context: Context) -> float:
 def affinity(slot: Slot, mention: Mention) -> float | None:
     if mention.option:
         return _OPTION_AFFINITY[mention.option.source] + 0.1 * (mention.stop - mention.start - 1)
+    if slot.holds is Holds.YEAR and mention.kind is Kind.DAY:
+        return 1.4 if (mention.value.last_day - mention.value.day).days > 360 else 0.2
     return _AFFINITY.get(slot.holds, {}).get(mention.kind)
 
 
@@ -184,7 +218,9 @@ def score(slot: Slot, mention: Mention, context: Context, label: float, rival: f
     total += 1.1 * label - 0.9 * max(0.0, rival - label - 0.2) + 0.45 * (context.linked and label > 0.6)
     total += 0.45 * slot.needed + 0.4 * (len(form.slots) == 1) + 0.2 * (slot is form.slots[0])
     total += _led_into(slot, context, form)
-    if mention.kind is Kind.NUMBER:
+    if mention.kind is Kind.ARTICLE:
+        total += 1.1 * (slot.row_of is not None and context.counts and not _COUNTERS.isdisjoint(slot.names))
+    elif mention.kind is Kind.NUMBER:
         total += _as_number(slot, context, label, form)
     elif mention.option:
         total += _as_option(slot, mention, context)
@@ -199,7 +235,10 @@ def _led_into(slot: Slot, context: Context, form: Form) -> float:
     weight = _LEADS.get(slot.holds, {}).get(context.lead, 0.0)
     weight = max(weight, 0.0) if len(form.slots) == 1 else weight
     if end := end_of(slot):
-        return weight + 0.5 * end * ((context.lead in _UPPER_LEADS) - (context.lead in _LOWER_LEADS))
+        bound_for = context.lead == "for" and slot.holds is Holds.PLACE
+        return weight + 0.5 * end * (
+            (bound_for or context.lead in _UPPER_LEADS) - (context.lead in _LOWER_LEADS)
+        )
     return weight + 0.4 * (context.lead == slot.names[-1])
 
 
@@ -208,7 +247,8 @@ def _as_number(slot: Slot, context: Context, label: float, form: Form) -> float:
     if label > 0.6:
         return 0.0
     if slot.holds is Holds.LIMIT:
-        return 0.8 * any(word in form.subject | form.described for word, _ in context.after[:2])
+        counted = form.subject | form.described | {"result", "last", "first", "latest", "recent", "best"}
+        return 0.8 * any(word in counted for word, _ in context.after[:2])
     if slot.options:
         return -0.5  # Its numbers are codes, which people say by name.
     if slot.holds is Holds.ID and (context.spelt or context.lead in _LEADS[Holds.LIMIT]):
@@ -249,8 +289,8 @@ def _as_words(slot: Slot, mention: Mention, context: Context, label: float, form
         mention.kind is Kind.PHRASE
         and slot.row_of is None
         and context.article in ("a", "an")
-        and slot.names[-1] == "name"
         and form.creates
+        and _GOODS.isdisjoint(slot.names)
     ):
         return -0.6  # "A guest" has no name yet.
     return 0.3 * (slot.row_of is not None and mention.kind is Kind.PHRASE)

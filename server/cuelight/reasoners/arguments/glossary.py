@@ -1,7 +1,7 @@
 """Spanish, French and German words, glossed in English so that one grammar reads all four languages.
 
 A row is `English | Spanish | French | German`, in lower case and without accents. `_` stands for a word
-that only carries grammar, and `get` for any verb of asking. Plurals are found from the singular, and near
+that only carries grammar, and `get` for any verb of asking. Other forms are found by their stem, and near
 cognates ("prioridad", "Projekt") by their spelling, so neither needs a row.
 """
 
@@ -48,18 +48,19 @@ after | | apres |
 more | mas | plus | mehr
 less | menos | moins | weniger
 under | bajo debajo | sous | unter hochstens
-least | | | mindestens
+least | minimo | minimum | mindestens
+most | maximo | maximum | maximal
 is | es son estan sea ser | est sont soit etre | ist sind sein lautet war
 please | favor porfa | plait stp svp | bitte
 thanks | gracias | merci | danke
 called | llamado llamada titulado titulada | appele appelee nomme nommee intitule intitulee | namens genannt
 saying | diciendo diga | disant |
 _ | hay tiene tienen teneis tengo tenemos tienes se le les nos te su sus tu puedes puede podrias ha han he donde \
-cuando ya ahora algo alguien hola pero muy aun todavia estoy | il ils elle elles on nous vous tu te t' se s' \
-c' y ai as ont avons avez suis son sa ses leur leurs lui peux peut pouvez pourrais quand encore deja \
-maintenant bonjour mais tres quelqu' chose | gibt hat haben habe hast du sie er wir uns ihr ihre man sich \
-kannst kann konnen konntest soll sollte muss wird werden wurde wo wann noch schon gerade jetzt mal etwas \
-jemand hallo aber sehr nur bin da doch
+cuando ya ahora algo alguien nada solo hola pero muy aun todavia estoy fue era eran sido muchos poco cada otro otra mismo aqui asi | il ils elle elles on nous vous tu te t' se s' \
+c' t y ai as ont avons avez suis son sa ses leur leurs lui peux peut pouvez pourrais quand encore deja \
+maintenant bonjour mais tres quelqu' quelque chose rien seulement assez etait ete etes sommes avait donc alors chaque autre meme ici bien | gibt hat haben habe hast habt du sie er wir uns ihr ihre man sich \
+kannst kann konnte darf mussen sollen konnen konntest soll sollte muss wird werden wurde wo wann noch schon gerade jetzt mal etwas \
+jemand irgendetwas irgendwas nichts hallo aber sehr nur bin da doch
 """
 
 REQUEST_ROWS = """
@@ -85,11 +86,24 @@ remind | recuerdame | rappelle | erinnere
 know | sabe saben conoce | connait sait maitrise | kennt beherrscht
 work | trabaja trabajan | travaille travaillent | arbeitet arbeiten
 written | escrito escrita publicado | ecrit ecrite publie | geschrieben veroffentlicht
-mention | menciona mencionan mencionen | mentionne mentionnent mentionnant parlent | erwahnen erwahnt
+mention | menciona mencionan mencionen | mentionne mentionnent mentionnant parle parlent | erwahnen erwahnt
 include | incluye incluir incluyendo incluido | inclure inclus incluant compris | inklusive einschliesslich
+use | usar utilizar ayudar avisar comprobar revisar verificar compartir guardar subir bajar mover dejar llevar \
+traer tomar coger pedir pagar comprar vender llamar hablar decir contar explicar mirar leer escribir empezar \
+seguir volver ir venir salir llegar quedar encargar olvidar recordar esperar intentar probar poder deber \
+preferir existir funcionar costar viajar resumir calcular descargar imprimir programar organizar aprobar \
+rechazar confirmar arreglar reportar informar responder | utiliser aider prevenir verifier partager \
+sauvegarder deplacer laisser prendre prends prend demander payer acheter vendre appeler parler dire expliquer \
+regarder lire ecrire commencer continuer aller va venir partir arriver rester oublier attendre essayer pouvoir \
+devoir dois doit preferer exister fonctionner couter voyager resumer calculer telecharger imprimer planifier \
+organiser valider confirmer reparer signaler informer repondre saisir souhaiter obtenir | nutzen verwenden \
+helfen hilf prufen teilen speichern verschieben nehmen nimm fragen bezahlen kaufen verkaufen rufen sprechen \
+erklaren schauen lesen lies schreiben starten gehen kommen fahren bleiben vergessen warten versuchen planen \
+blocken ubernehmen ubernimmt bestatigen melden antworten drucken laden bestellen
+information | informacion dato cosa sitio | information renseignement donnee endroit | information info daten sache
 new | nuevo nueva | nouveau nouvel nouvelle | neu
 available | disponible libre | disponible libre | verfugbar frei
-detail | detalle informacion | detail information | einzelheit
+detail | detalle | detail | einzelheit
 example | ejemplo | exemple | beispiel
 """
 
@@ -146,7 +160,7 @@ order | pedido | commande | bestellung auftrag
 course | curso | cours | kurs
 repair | reparacion | reparation | reparatur
 tool | herramienta | outil | werkzeug
-product | producto articulo | produit | produkt artikel
+product | producto | produit | produkt
 customer | cliente | client | kunde
 supplier | proveedor | fournisseur | lieferant
 company | empresa | entreprise societe | firma unternehmen
@@ -181,6 +195,31 @@ star | estrella | etoile | stern
 size | tamano talla | taille | grosse
 color | | couleur | farbe
 date | fecha | | datum
+booking | reservacion | reservation | buchung reservierung
+article | articulo | | artikel beitrag
+passenger | pasajero viajero | passager voyageur | fahrgast fahrgaste passagier reisende
+guest | invitado huesped | invite | gast gaste
+seat | plaza asiento | place siege | platz platze sitz
+flight | vuelo | vol | flug fluge
+train | tren | | zug zuge
+event | evento | evenement | veranstaltung
+incident | incidente averia | panne | storung vorfall
+case | caso | cas | fall
+request | solicitud peticion | demande | antrag anfrage
+account | cuenta | compte | konto
+contact | contacto | | kontakt
+department | departamento | service | abteilung
+category | categoria | categorie | kategorie
+author | autor | auteur | autor verfasser
+owner | responsable propietario | responsable proprietaire | besitzer verantwortliche
+reason | motivo razon | motif raison | grund
+version | | | fassung
+device | dispositivo | appareil | gerat
+result | resultado | resultat | ergebnis treffer
+level | nivel | niveau | stufe
+region | zona | zone | gebiet
+weight | peso | poids | gewicht
+age | edad | | alter
 due | vence vencimiento | echeance | fallig
 """
 
@@ -191,12 +230,13 @@ yesterday | ayer | hier | gestern
 overmorrow | | | ubermorgen
 ereyesterday | anteayer | | vorgestern
 next | proximo proxima siguiente viene | prochain prochaine | nachste kommende
+first | primero primera primer | premier premiere | erste
 last | pasado pasada ultimo ultima | dernier derniere | letzte vergangene
 ago | hace | | vor
 within | dentro | | innerhalb
 end | fin final | fin | ende
 second | segundo | seconde | sekunde
-minute | minuto | |
+minute | minuto | minute | minute
 hour | hora | heure | stunde std
 oclock | | | uhr
 day | dia | jour | tag

@@ -15,7 +15,8 @@ from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.moments import CALENDAR, find_moments
 from cuelight.reasoners.arguments.options import Option
 from cuelight.reasoners.arguments.slots import Form, Slot
-from cuelight.reasoners.arguments.words import Prompt, Word, fold
+from cuelight.reasoners.arguments.translation import fold
+from cuelight.reasoners.arguments.words import Prompt, Word
 from cuelight.syntax.tree import Json
 
 
@@ -59,6 +60,8 @@ class Mention:
 
 _NAME_JOINERS = english.word_set("of the de del la van von der du le da di bin al &")
 _BEFORE_A_NOUN = english.ARTICLES | english.PREPOSITIONS | {":", "and", "is"}
+_PARTICIPLE = re.compile(r"\w*ge\w{3,}(?:t|en)|\w{3,}(?:iert|[ai]d[oa]s?|ando|iendo|ée?s?)")
+_GERMAN_NOUN = re.compile(r"\w{3,}(?:ung|heit|keit|schaft|tion|tät)(?:en)?")
 _POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{5}(?:-\d{4})?", re.I)
 
 
@@ -71,9 +74,13 @@ def respelt(prompt: Prompt, form: Form) -> Prompt:
         proper = word.text[0].isupper() and prompt.language != "de"
         if word.role != "content" or word.stem in known or len(word.gloss) < 5 or proper:
             return word
-        slips = 2 if foreign and len(word.stem) > 6 else 1
+        slips = max(1, len(word.stem) // 3) if foreign else 1
         near = process.extract(word.stem, form.vocabulary, scorer=OSA.distance, score_cutoff=slips)
-        alike = [other for other, *_ in near if len(other) > 4 and other[0] == word.stem[0]]
+        alike = [
+            other
+            for other, *_ in near
+            if len(other) > 4 and other[0].replace("k", "c") == word.stem[0].replace("k", "c")
+        ]
         alike = alike or [other for other in form.vocabulary if _share_a_root(word.stem, other, foreign)]
         return evolve(word, stem=alike[0]) if alike else word
 
@@ -177,7 +184,12 @@ def _literals(prompt: Prompt) -> Iterator[Mention]:
 
 def _is_proper(prompt: Prompt, index: int, form: Form) -> bool:
     word = prompt.words[index]
-    if word.role in ("mark", "number") or word.text.islower() or not any(map(str.isupper, word.text)):
+    if (
+        word.gloss in english.CURRENCIES
+        or word.role in ("mark", "number")
+        or word.text.islower()
+        or not any(map(str.isupper, word.text))
+    ):
         return False
     if (
         word.gloss in CALENDAR - {"april", "may", "june"}
@@ -191,7 +203,7 @@ def _is_proper(prompt: Prompt, index: int, form: Form) -> bool:
     if prompt.language == "de":
         # German capitalises every noun, so those that are known, or follow an article, are not names.
         common = word.gloss != fold(word.text) or word.role == "everyday" or word.stem in form.described
-        return not common and prompt.gloss(index - 1) not in english.ARTICLES - {"the"}
+        return not common
     return True
 
 
@@ -214,10 +226,14 @@ def _names(prompt: Prompt, form: Form, timed: set[int]) -> Iterator[Mention]:
         if all(word.role == "grammar" for word in words[first:last]):
             continue
         opens = prompt.opens_sentence(first) and len(words) > 3
-        verb_like = opens and (last - first == 1 or prompt.language != "en") and prompt.gloss(last) != "'s"
-        doubt = (
-            0.7 if verb_like else 0.3 if prompt.language == "de" and prompt.gloss(first - 1) == "the" else 0
-        )
+        verb_like = opens and (last - first == 1 or prompt.language != "en") and not _is_subject(prompt, last)
+        doubt = 0.7 * verb_like
+        if (
+            prompt.language == "de"
+            and last - first == 1
+            and (_follows_determiner(prompt, first) or _GERMAN_NOUN.fullmatch(words[first].text))
+        ):
+            doubt += 1.0
         if all(word.stem in form.described for word in words[first:last]):
             doubt += 0.6  # More likely the name of the service itself.
         elif len(runs) == 1 and not prompt.quotes:
@@ -243,6 +259,23 @@ def _names(prompt: Prompt, form: Form, timed: set[int]) -> Iterator[Mention]:
             yield _spanning(Kind.ADDRESS, prompt, first, following[1], doubt)
         elif first < start:
             yield _spanning(Kind.ADDRESS, prompt, first, stop, doubt)
+
+
+def _is_subject(prompt: Prompt, after: int) -> bool:
+    """Whether a verb follows the opening word, which then is no order itself: "Kenji takes it"."""
+    if after >= len(prompt.words):
+        return False
+    word = prompt.words[after]
+    inflected = word.role == "everyday" and (prompt.language != "en" or word.gloss.endswith(("s", "ed")))
+    return inflected or word.gloss in ("'s", "_", "is", "was", "has", "should", "will", "can")
+
+
+def _follows_determiner(prompt: Prompt, index: int) -> bool:
+    """In "die nächsten Züge" the capital only marks a noun."""
+    before = prompt.words[index - 1] if index else None
+    return before is not None and (
+        before.gloss in english.ARTICLES | english.QUALITIES or before.role == "number"
+    )
 
 
 def _is_label(word: Word, form: Form) -> bool:
@@ -303,8 +336,9 @@ def _phrase_doubt(prompt: Prompt, form: Form, start: int, stop: int) -> float:
         and prompt.words[start - 1].role in ("mark", "grammar")
         and before not in _BEFORE_A_NOUN
     )
+    verb_like |= prompt.language != "en" and bool(_PARTICIPLE.fullmatch(prompt.words[stop - 1].text))
     described = all(word.stem in form.described for word in prompt.words[start:stop])
-    return 0.5 * verb_like + 0.4 * described
+    return 0.6 * verb_like + 0.4 * described
 
 
 def _runs(marked: Sequence[bool]) -> Iterator[tuple[int, int]]:

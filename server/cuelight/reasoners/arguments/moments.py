@@ -133,7 +133,7 @@ _DAY_RULES: list[tuple[re.Pattern[str], _Reader]] = [
             r"(?P<date>DAY)(?: \.)?(?= (?:to|until|and|-) (?:the )?DAY (?:\. |of )?(?P<rest>MONTH(?: YEAR)?) ?)",
             _written,
         ),
-        (r"end of (?P<name>MONTH)(?: (?P<year>YEAR))?", _month),
+        (r"end (?:of )?(?P<name>MONTH)(?: (?P<year>YEAR))?", _month),
         (
             r"(?:WHICH week (?:on )?|WHICH )?(?P<name>WEEKDAY)(?: (?:of )?WHICH week| (?:that )?(?:next|last))?",
             _weekday,
@@ -146,8 +146,8 @@ _DAY_RULES: list[tuple[re.Pattern[str], _Reader]] = [
         (r"(?:in|within of|within|ago|_ _ to) COUNT UNIT", _offset),
         (r"(?:last|past|previous|next) COUNT UNIT", _stretch),
         (r"COUNT (?:last|next) UNIT", _stretch),
-        (r"(?:end of (?:the )?(?:WHICH )?|WHICH )UNIT", _named_period),
-        (r"the UNIT (?:that )?(?:next|last)", _named_period),
+        (r"(?:end (?:of )?(?:the )?(?:WHICH )?|WHICH )UNIT", _named_period),
+        (r"(?:the |(?<=of ))UNIT (?:that )?(?:next|last)", _named_period),
         (
             r"(?:(?<=in )|(?<=for )|(?<=during )|(?<=since )|(?=\S+ YEAR))(?P<name>MONTH)(?: (?P<year>YEAR))?",
             _month,
@@ -176,7 +176,7 @@ _FRENCH_CLOCK = _pattern(r"(?:(?<=to )|(?<=of ))CLOCK (?:h|hour)")
 
 
 def find_moments(prompt: Prompt, today: date) -> list[Moment]:
-    line = " ".join(word.gloss for word in prompt.words)
+    line = prompt.line
     offsets = accumulate((len(word.gloss) + 1 for word in prompt.words), initial=0)
     word_at = {offset: index for index, offset in enumerate(offsets)}
     taken: set[int] = set()

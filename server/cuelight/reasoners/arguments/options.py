@@ -10,7 +10,8 @@ from attrs import field, frozen
 from cuelight.matching import lexical
 from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments import english, locales
-from cuelight.reasoners.arguments.words import fold, stems
+from cuelight.reasoners.arguments.translation import fold
+from cuelight.reasoners.arguments.words import stems
 from cuelight.syntax.tree import Json, Schema
 
 Source = Literal["enum", "code", "description", "custom", "part"]

@@ -48,7 +48,12 @@ class Remainder:
     def unlabelled(self, slot: Slot) -> Mention | None:
         """What is left once the words of asking and the other values are set aside."""
         first = self._first_telling(0)
-        return self._topic(slot, first) if slot.holds is Holds.QUERY else self._text(first)
+        if slot.holds is Holds.QUERY:
+            return self._topic(slot, first)
+        # Beside required values, an optional note is only taken when something introduces it.
+        aside = not slot.needed and any(other.needed for other in self.form.slots)
+        introduced = any(word.gloss in TEXT_MARKERS | {"that", "about"} for word in self.prompt.words)
+        return self._text(first) if introduced or not aside else None
 
     def _text(self, first: int | None) -> Mention | None:
         prompt, end = self.prompt, len(self.prompt.words)
@@ -71,8 +76,23 @@ class Remainder:
         if not ordered and first < min(self.taken, default=end):
             return self._passage(0, end)
         # The verb of "add buy milk" belongs to the text.
-        verb = first > 1 and prompt.words[first - 1].role == "everyday" and self._is_free(first - 1)
-        return self._passage(first - verb, end)
+        words = prompt.words
+        verbs = (
+            i
+            for i in range(1, first)
+            if words[i].role == "everyday" and self._is_free(i) and words[i].gloss not in english.QUALITIES
+        )
+        start = next(
+            (
+                i
+                for i in verbs
+                if first - i <= 2
+                and self.taken.isdisjoint(range(i, first))
+                and prompt.gloss(i - 1) not in english.ARTICLES | {"i"}
+            ),
+            first,
+        )
+        return self._passage(start, end)
 
     def _introduces_text(self, index: int) -> bool:
         """As "to" does in "remind me to call", but not in "I want to add" or "add to the list"."""
@@ -92,7 +112,10 @@ class Remainder:
 
     def _topic(self, slot: Slot, first: int | None) -> Mention | None:
         words = self.prompt.words
-        marker = next((index for index, word in enumerate(words) if word.gloss in _TOPIC_MARKERS), None)
+        # French "sur" is glossed "on", but in a search it means "about".
+        marker = next(
+            (i for i, word in enumerate(words) if word.gloss in _TOPIC_MARKERS or word.text == "sur"), None
+        )
         after_marker = range(marker + 1, len(words)) if marker is not None else ()
         start = next(
             (i for i in after_marker if words[i].role not in ("grammar", "mark") and i not in self.taken),
@@ -132,6 +155,7 @@ class Remainder:
             word.role == "grammar"
             or word.stem in self.form.subject
             or generic
+            or (self.prompt.language == "de" and word.role == "everyday" and word.text.islower())
             or (placed and word.stem in self.form.described)
         )
 

@@ -184,7 +184,7 @@ def form_of(function: Function) -> Form:
     initials = "".join(word[0] for word in title[1:])
     if len(initials) > 1:
         subject |= {initials, f"{initials}s"}  # "PR" for `get_pull_request`.
-    known = {*subject, *(word for slot in slots for word in slot.cues)}
+    known = {*subject, *stems(function.description), *(word for slot in slots for word in slot.cues)}
     known |= {word for slot in slots if len(slot.options) < 100 for word in slot.options}
     described = frozenset(stems(function.description))
     return Form(tuple(slots), frozenset(title), frozenset(subject), described, tuple(sorted(known)), creates)

@@ -1,7 +1,6 @@
 """Splits a prompt into words, each with its meaning in English."""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Literal
@@ -11,7 +10,8 @@ from text_to_num import find_numbers
 
 from cuelight.matching import lexical
 from cuelight.matching.lexical import stem
-from cuelight.reasoners.arguments import english, glossary, locales
+from cuelight.reasoners.arguments import english, glossary
+from cuelight.reasoners.arguments.translation import fold, translate
 
 Role = Literal["mark", "grammar", "everyday", "content", "number", "literal"]
 
@@ -32,11 +32,12 @@ _QUOTE = re.compile(
     re.VERBOSE,
 )
 _HYPHENATED = re.compile(r"(?:[^\W\d_]+|\d+(?:\.\d+)?(?=-[a-z]{3}))(?:-[^\W\d_]+)+")
+_ENCLITIC = re.compile(r"(\w*[áéíóú]\w+[ae])(l[oa]s?)")  # Spanish: "ciérralo".
 _MEASURE = re.compile(r"(\d+(?:[.,]\d+)?)(h|hrs?|mins?|kg|km|cm|mm|ml|[gm]b|x|am|pm)", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d{1,18}(?:[.,]\d{1,18}){0,5}")
 _ORDINAL = re.compile(r"(\d{1,4})(?:st|nd|rd|th|er|o)")
+_GERMAN_VERB = re.compile(r"[a-zäöüß]{3,}(?:en|ern|eln|t)")
 _SYMBOLS = {"$": "dollar", "€": "euro", "£": "pound", "&": "and", "–": "-"}
-_ENDINGS = {"es": ("s", "es"), "fr": ("s", "x", "e", "es"), "de": ("n", "e", "en", "r", "er", "s", "es", "m")}
 
 
 @frozen
@@ -61,6 +62,11 @@ class Prompt:
     """The first word of each quotation, the word after its last, and its text."""
 
     @cached_property
+    def line(self) -> str:
+        """The glosses, with a space between each two."""
+        return " ".join(word.gloss for word in self.words)
+
+    @cached_property
     def quoted(self) -> frozenset[int]:
         return frozenset(index for start, stop, _ in self.quotes for index in range(start, stop))
 
@@ -77,11 +83,6 @@ class Prompt:
 
     def opens_sentence(self, index: int) -> bool:
         return index == 0 or self.gloss(index - 1) in english.SENTENCE_ENDS
-
-
-def fold(text: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
-    return "".join(character for character in decomposed if not unicodedata.combining(character))
 
 
 def stems(text: str) -> list[str]:
@@ -105,6 +106,9 @@ def _tokens(text: str) -> Iterator[tuple[int, int, str]]:
             for part in found[0].split("-"):
                 yield start, start + len(part), kind
                 start += len(part) + 1
+        elif (pronoun := _ENCLITIC.fullmatch(found[0])) and translate(fold(pronoun[1]), "es", inflected=True):
+            yield start, start + pronoun.end(1), kind
+            yield start + pronoun.end(1), found.end(), kind
         elif measure := _MEASURE.fullmatch(found[0]):
             yield start, start + measure.end(1), kind
             yield start + measure.end(1), found.end(), kind
@@ -116,29 +120,9 @@ def _language(words: Sequence[str], text: str) -> str:
     """The language that knows the most of these words. English wins a tie."""
     votes = {"en": float(sum(_role(word) != "content" for word in words if word.isalpha()))}
     for language, letters in zip(glossary.LANGUAGES, ("¿¡ñáíóú", "àèêçùœ", "äöüß"), strict=True):
-        known = sum(_translate(word, language) is not None for word in words)
+        known = sum(translate(word, language, inflected=False) is not None for word in words)
         votes[language] = known + 0.5 * any(letter in text for letter in letters)
     return max(votes, key=votes.__getitem__)
-
-
-@cache
-def _glosses(language: str) -> dict[str, str]:
-    tables = (glossary.PARAMETER_ROWS, glossary.VALUE_ROWS, glossary.TIME_ROWS, glossary.REQUEST_ROWS)
-    glosses = {fold(name): meaning for name, meaning in locales.calendar_names(language).items()}
-    for rows in (*tables, glossary.GRAMMAR_ROWS):
-        glosses |= glossary.read_rows(rows, language)
-    return glosses
-
-
-def _translate(word: str, language: str) -> str | None:
-    if language == "en":
-        return None
-    glosses = _glosses(language)
-    if word in glosses:
-        return glosses[word]
-    singulars = (word.removesuffix(ending) for ending in _ENDINGS[language])
-    found = next((glosses[form] for form in singulars if len(form) > 2 and form in glosses), None)
-    return None if found in english.GRAMMAR else found
 
 
 @cache
@@ -167,10 +151,15 @@ def _word(text: str, start: int, folded: str, kind: str, language: str) -> Word:
         return word(f"{ordinal[1]}th", "number", int(ordinal[1]), ordinal=True)
     if kind == "literal" or re.search(r"[\d_/]|\w\w\.\w", folded):
         return word(folded, "literal")
-    gloss = _translate(folded, language) or folded
+    # A capital marks a name, which must not be taken for a form of some verb: "Marco" is not "marcar".
+    gloss = translate(folded, language, inflected=language == "de" or text.islower() or start < 2) or folded
+    if language == "de" and gloss == folded and _GERMAN_VERB.fullmatch(text):
+        return word(gloss, "everyday")
     if re.fullmatch(r"\w+n't|(?:do|does|did|ca|wo|is|are)nt|cannot", gloss):
         gloss = "not"
     gloss = re.sub(r"'(?:m|d|ll|ve|re)$", "", gloss)
+    if gloss.removesuffix("s") in english.CURRENCIES:
+        return word(gloss.removesuffix("s"), "grammar")
     return word(gloss, "grammar" if kind == "elision" else _role(gloss))
 
 
@@ -225,7 +214,7 @@ def _only_looks_like_a_number(words: list[Word], index: int) -> bool:
         labelled = index > 0 and words[index - 1].gloss in ("for", "number", "just", "only", "is", "to")
         pointing = index > 0 and words[index - 1].gloss in ("that", "this", "the", "which", "no")
         return pointing or (not labelled and following not in ("content", "everyday"))
-    return word.gloss in ("a", "first", "second", "o", "oh") or word.role == "number"
+    return word.gloss in ("a", "first", "second", "o", "oh", "ones") or word.role == "number"
 
 
 def _quotes(text: str, words: list[Word]) -> Iterator[tuple[int, int, str]]:
