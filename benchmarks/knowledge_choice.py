@@ -42,9 +42,8 @@ def main() -> None:
             for group in (row["part"], f"{row['part']}, {kind} due"):
                 marks.setdefault(group, []).append(right)
             if args.misses and not right:
-                print(
-                    f"{row['agent']}: {row['prompt']!r}\n    due {sorted(due)}, chose {sorted(chosen)}. {choice.reason}"
-                )
+                print(f"{row['agent']}: {row['prompt']!r}")
+                print(f"    due {sorted(due)}, chose {sorted(chosen)}. {choice.reason}")
     for group, results in sorted(marks.items()):
         print(f"{group:30} {sum(results) / len(results):.0%} ({sum(results)} of {len(results)})")
 

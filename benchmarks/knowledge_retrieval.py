@@ -2,8 +2,8 @@
 
     python benchmarks/knowledge_retrieval.py [--part tuning|held-out] [--misses] [--small-model]
 
-The tuning questions are about the documents of examples/handbook, and the held-out ones about those in
-knowledge/documents. Both sets of documents are searched together, as one source.
+Each part's questions are about the documents in the folder of its name, which are searched as one source.
+The tuning part also has the documents of examples/handbook.
 """
 
 import argparse
@@ -23,17 +23,19 @@ DATA = Path(__file__).parent / "knowledge"
 HANDBOOK = Path(__file__).parents[1] / "examples" / "handbook"
 
 
-def one_source(root: Path) -> Project:
+def one_source(root: Path, part: str) -> Project:
     shutil.copytree(HANDBOOK, root)
-    shutil.copytree(DATA / "documents", root / "knowledge", dirs_exist_ok=True)
-    shutil.copytree(root / "appPackage" / "documents", root / "knowledge", dirs_exist_ok=True)
-    (root / "cuelight.toml").write_text('[knowledge.OneDriveAndSharePoint]\nfolder = "knowledge"\n')
+    shutil.copytree(DATA / part, root / "source")
+    if part == "tuning":
+        for folder in (root / "knowledge", root / "appPackage" / "documents"):
+            shutil.copytree(folder, root / "source", dirs_exist_ok=True)
+    (root / "cuelight.toml").write_text('[knowledge.OneDriveAndSharePoint]\nfolder = "source"\n')
     return load_project(root)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--part", choices=["tuning", "held-out"])
+    parser.add_argument("--part", choices=["tuning", "held-out"], default="held-out")
     parser.add_argument("--misses", action="store_true")
     parser.add_argument("--small-model", action="store_true", help="use the model that large sources get")
     args = parser.parse_args()
@@ -42,10 +44,10 @@ def main() -> None:
     rows = [json.loads(line) for line in (DATA / "questions.jsonl").read_text(encoding="utf-8").splitlines()]
     marks: dict[str, list[bool]] = {}
     with tempfile.TemporaryDirectory() as scratch, Encoder() as encoder:
-        project = one_source(Path(scratch, "agent"))
+        project = one_source(Path(scratch, "agent"), args.part)
         source = next(c for c in project.agent.capabilities if c.name == "OneDriveAndSharePoint")
         knowledge = LocalKnowledge(Matcher(encoder))
-        for row in (row for row in rows if args.part in (None, row["part"])):
+        for row in (row for row in rows if row["part"] == args.part):
             use = knowledge.search(project, source, row["question"])
             if row["passage_has"]:
                 found = [row["passage_has"] in passage.text for passage in use.results]

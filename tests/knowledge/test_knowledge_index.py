@@ -48,7 +48,8 @@ def test_a_search_sees_changes_and_only_they_are_read_and_encoded(project, match
     )
     (project.root / "docs" / "roses.txt").unlink()
     assert find(knowledge, project, "when to lift dahlias").results[0].source.name == "3.txt"
-    assert totals(reports, "Reading documents") == totals(reports, "Indexing passages") == {2}
+    assert totals(reports, "Reading documents") == {2}
+    assert totals(reports, "Indexing passages") == {4}  # Each passage, and its one sentence.
     assert "roses.txt" not in [
         passage.source.name for passage in find(knowledge, project, "prune roses").results
     ]

@@ -1,8 +1,9 @@
 """A source's passages, ready to search. Only files that have changed are read again."""
 
 import hashlib
+import re
 from contextlib import closing
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from attrs import field, frozen
@@ -22,13 +23,14 @@ from cuelight.matching.worker.cache import VectorCache
 
 MAX_PASSAGES = 50_000
 # The larger model finds more, but takes some seconds even for this much text.
-LARGER_MODEL_CHARACTERS = 40_000
+LARGER_MODEL_CHARACTERS = 50_000
 # This much plain text is read sooner than a second process starts.
 QUICK_BYTES = 200_000
 
 _CACHE_FILE = "passages-1.sqlite"
 _LANGUAGE_SAMPLE = 50
 _SHORTEST_SENTENCE = 20
+_FIELD_NAME = re.compile(r"(?:^|(?<=; ))[^:;]{1,30}: ")
 
 
 @frozen
@@ -43,12 +45,14 @@ class Entry:
         """A passage often leaves its subject to the title and the headings."""
         return f"{', '.join(filter(None, (self.title, self.block.heading)))}: {self.block.text}"
 
-    @cached_property
+    @property
     def sentences(self) -> list[str]:
-        """The answer is often one sentence, whose meaning the rest of the passage would blur."""
-        found = [] if self.block.is_record else sentences(self.block.text)
+        """The answer is often one sentence, which the rest would blur. A record's is its values."""
+        if self.block.is_record:
+            return [_FIELD_NAME.sub("", self.block.text).replace("; ", ": ")]
         heading = f"{self.block.heading}: " if self.block.heading else ""
-        return [heading + text for text in found if len(text) >= _SHORTEST_SENTENCE] if len(found) > 1 else []
+        found = [text for text in sentences(self.block.text) if len(text) >= _SHORTEST_SENTENCE]
+        return [heading + text for text in found or [self.block.text]]
 
 
 @frozen(eq=False)
@@ -97,7 +101,8 @@ def read_corpus(files: dict[str, Stamp], earlier: Corpus, run: Run, *, quickly: 
     cache = VectorCache(cache_folder() / _CACHE_FILE)
     with closing(ReaderProcess()) as process:
         for done, path in enumerate(changed):
-            run.advance("Reading documents", done, len(changed))
+            report = partial(run.advance, "Reading documents", done, len(changed))
+            report()
             try:
                 data = Path(path).read_bytes()
             except OSError as error:
@@ -114,7 +119,7 @@ def read_corpus(files: dict[str, Stamp], earlier: Corpus, run: Run, *, quickly: 
             elif quickly:
                 continue
             else:
-                extracts[path] = process.read(suffix, data)
+                extracts[path] = process.read(suffix, data, report)
             if not extracts[path].may_pass:
                 cache.write(reader, {digest: extracts[path].to_bytes()})
     stamps = {path: stamp for path, stamp in files.items() if path in extracts}

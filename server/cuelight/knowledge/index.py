@@ -4,16 +4,21 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from weakref import WeakSet
 
 from attrs import define, field
 
 from cuelight.knowledge.corpus import Corpus, read_corpus
+from cuelight.knowledge.intents import examples
 from cuelight.knowledge.listing import Listing, has_documents, list_documents
 from cuelight.knowledge.progress import Cancelled, Progress, Run
+from cuelight.knowledge.scopes import describe_scope
+from cuelight.knowledge.stand_ins import stand_ins
 from cuelight.matching.encoder import Collection, Encoder
 from cuelight.matching.messages import ModelUnavailable
+from cuelight.matching.models import ENGLISH
 from cuelight.project.model import Capability, Project
 
 # A source of this size is read in the time that a turn takes.
@@ -46,6 +51,7 @@ class Index:
         self._wanted: WeakSet[Collection] = WeakSet()
         self._jobs: dict[Path, _Job] = {}
         self._runs: WeakSet[Run] = WeakSet()
+        self._started: dict[Path, object] = {}
         self._cancelled: set[Path] = set()
         self._lock = threading.Lock()
 
@@ -82,11 +88,11 @@ class Index:
     def is_encoded(self, collection: Collection) -> bool:
         return collection in self._encoded or not collection.texts
 
-    def encode(self, collection: Collection, run: Run) -> None:
+    def encode(self, collection: Collection, run: Run, message: str = "Indexing passages") -> None:
         """Raises ModelUnavailable or Cancelled."""
         if not self.is_encoded(collection):
-            run.advance("Indexing passages", 0, len(collection.texts))
-            self._encoder.index(collection, lambda done, total: run.advance("Indexing passages", done, total))
+            run.advance(message, 0, len(collection.texts))
+            self._encoder.index(collection, partial(run.advance, message))
             self._encoded.add(collection)
 
     def update(self, project: Project, run: Run) -> None:
@@ -97,6 +103,9 @@ class Index:
             for capability in declared
             if has_documents(project, capability)
         ]
+        if declared:
+            with suppress(ModelUnavailable):  # The choice then says that it went by words.
+                self.encode(examples(ENGLISH), run, "Preparing to choose capabilities")
         for corpus in corpora:
             for collection in (corpus.collection, corpus.multilingual):
                 if collection is corpus.collection or collection in self._wanted:
@@ -104,7 +113,11 @@ class Index:
                         self.encode(collection, run)
 
     def start(self, project: Project) -> None:
-        if project.root not in self._cancelled:
+        """Does nothing while the declared sources are as they were: a search notices changed files."""
+        declared = project.agent.capabilities if project.agent else ()
+        sources = [(c.name, describe_scope(c), stand_ins(project, c)) for c in declared]
+        if sources != self._started.get(project.root, []) and project.root not in self._cancelled:
+            self._started[project.root] = sources
             self._job(project)
 
     def want(self, collection: Collection) -> None:
@@ -114,7 +127,7 @@ class Index:
     def await_background(
         self, project: Project, is_ready: Callable[[], bool], seconds: float
     ) -> Progress | None:
-        """Gives the background pass some time, resuming it if need be. Returns its progress if that is too little."""
+        """Resumes the background pass and gives it some time. Returns its progress if that was too little."""
         if is_ready():
             return None
         self._cancelled.discard(project.root)
@@ -131,6 +144,7 @@ class Index:
                 if root in (None, run.latest.root):
                     run.cancelled.set()
             self._cancelled.update([root] if root else self._jobs)
+            self._started.clear()
 
     def _shelf(self, project: Project, capability: Capability) -> _Shelf:
         key = project.root, capability.name

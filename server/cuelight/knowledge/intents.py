@@ -27,7 +27,7 @@ class Intent:
 
 
 @frozen
-class Reading:
+class Fit:
     """How well one intent fits a prompt."""
 
     intent: Intent
@@ -60,23 +60,21 @@ def examples(model: Model) -> Collection:
     return Collection(model, [example for intent in intents().values() for example in intent.examples])
 
 
-def by_wording(prompt: str) -> list[Reading]:
+def by_wording(prompt: str) -> list[Fit]:
     # What is asked for comes first; the rest of a long prompt is pasted material.
     request = " ".join(prompt[:300].replace("’", "'").split())
     return [
-        Reading(intent, 0.0, found.group() if intent.cue and (found := intent.cue.search(request)) else "")
+        Fit(intent, 0.0, found.group() if intent.cue and (found := intent.cue.search(request)) else "")
         for intent in intents().values()
     ]
 
 
-def with_meaning(
-    readings: list[Reading], prompt: str, encoder: Encoder, model: Model, wait: Wait
-) -> list[Reading]:
+def with_meaning(fits: list[Fit], prompt: str, encoder: Encoder, model: Model, wait: Wait) -> list[Fit]:
     """Raises ModelUnavailable."""
     cosines = iter(encoder.compare(examples(model), prompt, wait))
     scored = []
-    for reading in readings:
-        own = sorted((next(cosines) for _ in reading.intent.examples), reverse=True)
+    for fit in fits:
+        own = sorted((next(cosines) for _ in fit.intent.examples), reverse=True)
         # The nearest examples may share only a subject with the prompt; the mean of all shares its kind.
-        scored.append(Reading(reading.intent, (fmean(own[:_NEAREST]) + fmean(own)) / 2, reading.cue))
+        scored.append(Fit(fit.intent, (fmean(own[:_NEAREST]) + fmean(own)) / 2, fit.cue))
     return scored

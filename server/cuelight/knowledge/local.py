@@ -5,7 +5,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from cuelight.knowledge.choice import Chooser
+from cuelight.knowledge.choice import choose
+from cuelight.knowledge.evidence import Evidence
 from cuelight.knowledge.index import Index
 from cuelight.knowledge.progress import Cancelled, Progress
 from cuelight.knowledge.search import Searcher
@@ -31,7 +32,7 @@ class LocalKnowledge:
         if not project.agent or not project.agent.capabilities:
             return CapabilityChoice((), True, "The agent declares no capability.")
         wait = Wait.BRIEFLY if match.selected and not self._wait else Wait.FULLY
-        return Chooser(project, project.agent, match, self._encoder, self._index, wait).choose()
+        return choose(Evidence(project, project.agent, match, self._encoder, self._index, wait))
 
     def search(self, project: Project, capability: Capability, search_text: str) -> CapabilityUse:
         started = time.perf_counter()
@@ -51,8 +52,7 @@ class LocalKnowledge:
 
     def start(self, project: Project) -> None:
         """The same in the background. After `cancel` it does nothing, until a search needs the index."""
-        if project.agent and project.agent.capabilities:
-            self._index.start(project)
+        self._index.start(project)
 
     def cancel(self, root: Path) -> None:
         self._index.cancel(root)

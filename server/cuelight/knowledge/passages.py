@@ -12,8 +12,7 @@ from cuelight.knowledge.readers.content import Block, Content, UnreadableDocumen
 
 MAX_PASSAGE_CHARACTERS = 600
 MAX_PASSAGES = 10_000
-# A block that is shorter than this is a list item or a lead-in, and means little alone.
-_STANDS_ALONE = 160
+_STANDS_ALONE = 60
 _LONGEST_LABEL = 150
 _SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[。！？])|\n")
 
@@ -63,9 +62,14 @@ def _belong_together(first: Block, second: Block) -> bool:
     return (
         (first.heading, first.location) == (second.heading, second.location)
         and not (first.is_record or second.is_record)
-        and min(len(first.text), len(second.text) * 2) < _STANDS_ALONE
+        and (_is_fragment(first.text) or _is_fragment(second.text))
         and len(first.text) + len(second.text) < MAX_PASSAGE_CHARACTERS
     )
+
+
+def _is_fragment(text: str) -> bool:
+    """A list item or a lead-in, which means little alone."""
+    return len(text) < _STANDS_ALONE or text[-1] not in '.!?。！？"”)'
 
 
 def _pieces(text: str) -> Iterator[str]:

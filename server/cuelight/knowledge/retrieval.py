@@ -15,17 +15,18 @@ _BEYOND_CANDIDATES = 0.05
 
 # Set on the tuning part of benchmarks/knowledge/questions.jsonl.
 _WORD_WEIGHT = 0.3
-_RELEVANT = 0.31
+_SENTENCE_SHARE = 0.7
+_RELEVANT = 0.28
 _RELEVANT_BY_WORDS = 0.4
 _SHARE_OF_BEST = 0.6
 # Once the best passage is relevant, the others may fall this far short of being so.
-_LENIENCY = 0.06
+_LENIENCY = 0.05
 
 # Words that frame a request, and say nothing of what is wanted.
 _REQUEST = (
     "find search show tell give get list look know need want say said mention summarise summarize summary"
 )
-_RECENCY = "latest last recent recently new newest"
+_QUALIFIERS = "many much often latest last recent recently new newest"
 _SOURCE_WORDS = {
     "Email": "e mail email inbox mailbox message send sent write wrote receive unread",
     "TeamsMessages": "teams chat channel message post conversation",
@@ -42,8 +43,8 @@ class Hit:
 
 
 def subject_words(capability_name: str, text: str) -> list[str]:
-    """ "What did Ana mail me about the budget?" is about Ana and the budget."""
-    framing = set(terms(f"{_REQUEST} {_RECENCY} {_SOURCE_WORDS.get(capability_name, _DOCUMENT_WORDS)}"))
+    """Of "What did Ana mail me about the budget?", Ana and the budget."""
+    framing = set(terms(f"{_REQUEST} {_QUALIFIERS} {_SOURCE_WORDS.get(capability_name, _DOCUMENT_WORDS)}"))
     return [word for word in content_words(text) if stem(word) not in framing]
 
 
@@ -56,7 +57,7 @@ def asks_for_everything(capability_name: str, text: str) -> bool:
 def newest(corpus: Corpus, allowed: Callable[[Entry], bool]) -> list[Hit]:
     """The start of each document: by its date where it has one, and otherwise by name."""
     starts = {entry.path: entry for entry in reversed(corpus.entries) if allowed(entry)}
-    ordered = sorted(reversed(starts.values()), key=lambda entry: entry.date, reverse=True)
+    ordered = sorted(starts.values(), key=lambda entry: (-entry.date, entry.path))
     return [Hit(entry, 1.0) for entry in ordered[:MAX_RESULTS]]
 
 
@@ -91,17 +92,13 @@ def relevant(hits: Sequence[Hit], *, with_meaning: bool) -> list[Hit]:
 
 
 def _passage_cosines(corpus: Corpus, nearest: Sequence[tuple[int, float]], beyond: float) -> dict[int, float]:
-    """The mean of a passage's own cosine and that of its best sentence."""
+    """A blend of each passage's own cosine and that of its best sentence."""
     whole: dict[int, float] = {}
-    best_sentence: dict[int, float] = {}
+    sentence: dict[int, float] = {}
     for position, cosine in nearest:
-        (whole if position < len(corpus.entries) else best_sentence).setdefault(
-            corpus.owners[position], cosine
-        )
-    cosines = {}
-    for position in whole.keys() | best_sentence.keys():
-        own = whole.get(position, beyond)
-        cosines[position] = (
-            own + best_sentence.get(position, beyond if corpus.entries[position].sentences else own)
-        ) / 2
-    return cosines
+        (whole if position < len(corpus.entries) else sentence).setdefault(corpus.owners[position], cosine)
+    return {
+        position: _SENTENCE_SHARE * sentence.get(position, beyond)
+        + (1 - _SENTENCE_SHARE) * whole.get(position, beyond)
+        for position in whole.keys() | sentence.keys()
+    }

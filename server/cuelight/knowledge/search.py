@@ -28,7 +28,7 @@ _NEVER_SIMULATED = {
     "ScenarioModels": "Copilot would use a task-specific model here. Cuelight has no access to it.",
     "EmailActions": "Copilot would act on the mailbox here. Cuelight sends and changes no mail.",
     "MeetingActions": "Copilot would act on the calendar here. Cuelight changes no meeting.",
-    "EmbeddedKnowledge": "EmbeddedKnowledge lists no file in the package, so there is nothing local to search.",
+    "EmbeddedKnowledge": "EmbeddedKnowledge lists no file, so there is nothing local to search.",
 }
 
 
@@ -113,9 +113,10 @@ class Searcher:
         ranked = [hit for hit in retrieval.rank(corpus, subject, nearest) if allowed(hit.entry)]
         hits = retrieval.relevant(ranked, with_meaning=bool(nearest))
         if ranked and not hits:
+            needed = retrieval.threshold(with_meaning=bool(nearest))
             log.append(
-                f"Nothing is relevant. The nearest passage, in {_shown(project, ranked[0].entry.path)}, scores "
-                f"{ranked[0].score:.2f} and would need {retrieval.threshold(with_meaning=bool(nearest)):.2f}."
+                f"Nothing is relevant. The nearest passage, in {_shown(project, ranked[0].entry.path)}, "
+                f"scores {ranked[0].score:.2f} and would need {needed:.2f}."
             )
         return hits
 

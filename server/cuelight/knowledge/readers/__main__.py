@@ -1,14 +1,17 @@
 """Reads the documents that its parent sends, until the parent goes away."""
 
-import faulthandler
 import logging
 import os
 import pickle
 import signal
 import sys
 import warnings
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 
 from cuelight.knowledge.readers.formats import read_document
+
+_HEARTBEAT_SECONDS = 0.1
 
 
 def main() -> None:
@@ -16,18 +19,16 @@ def main() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     logging.disable()  # The libraries complain of every oddity in a file.
     warnings.simplefilter("ignore")
-    nowhere = os.open(os.devnull, os.O_WRONLY)
-    while True:
-        try:
-            suffix, data, seconds = pickle.load(sys.stdin.buffer)
-        except (EOFError, pickle.UnpicklingError):
-            return
-        # This timer ends the process even inside a C library, and even when the parent is dead.
-        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-        extract = read_document(suffix, data)
-        faulthandler.cancel_dump_traceback_later()
-        pickle.dump(extract, answers)
-        answers.flush()
+    reader = ThreadPoolExecutor(1)
+    with suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            job, done = reader.submit(read_document, *pickle.load(sys.stdin.buffer)), False
+            while not done:
+                # None is a heartbeat. It lets the parent give up, and writing it fails if the parent is dead.
+                done = bool(wait([job], _HEARTBEAT_SECONDS).done)
+                pickle.dump(job.result() if done else None, answers)
+                answers.flush()
+    os._exit(0)
 
 
 if __name__ == "__main__":

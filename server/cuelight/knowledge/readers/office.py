@@ -58,7 +58,7 @@ def read_xlsx(data: bytes) -> Content:
     outline = Outline()
     for sheet in openpyxl.load_workbook(_archive(data), read_only=True, data_only=True).worksheets:
         # Some writers record a wrong size, which would cut the sheet short.
-        sheet.reset_dimensions()  # type: ignore[union-attr]
+        sheet.reset_dimensions()
         outline.heading(2, sheet.title)
         rows = ([_shown(cell) for cell in row] for row in sheet.iter_rows())
         for number, text in labelled_rows(enumerate(rows, 1)):

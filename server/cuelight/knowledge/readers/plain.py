@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 _PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+?---$", re.MULTILINE)
 _NOT_CONTENT = ["script", "style", "nav", "noscript", "template", "svg", "iframe"]
-_INLINE_TAGS = frozenset(
-    "-text a abbr b cite code del em font i ins kbd label mark q s small span strong sub sup time u".split()
+_INLINE_TAG = re.compile(
+    "-text|a|abbr|b|cite|code|del|em|font|i|ins|kbd|label|mark|q|s|small|span|strong|sub|sup|time|u"
 )
 # A nested JSON object with more text than this is a record of its own.
 _NESTED_RECORD_CHARACTERS = 200
@@ -166,8 +166,8 @@ def _add_element(outline: Outline, element: "LexborNode") -> None:
     run = ""
     for child in element.iter(include_text=True):
         tag = child.tag or ""
-        if tag in _INLINE_TAGS or tag in ("br", "img", "-comment"):
-            run += child.text() if tag in _INLINE_TAGS else " "
+        if (is_inline := _INLINE_TAG.fullmatch(tag)) or tag in ("br", "img", "-comment"):
+            run += child.text() if is_inline else " "
             continue
         outline.add(run)
         run = ""

@@ -4,6 +4,8 @@ import contextlib
 import pickle
 import subprocess
 import sys
+import time
+from collections.abc import Callable
 
 from cuelight.knowledge.passages import Extract
 
@@ -17,7 +19,8 @@ class ReaderProcess:
         self._seconds = seconds
         self._process: subprocess.Popen[bytes] | None = None
 
-    def read(self, suffix: str, data: bytes) -> Extract:
+    def read(self, suffix: str, data: bytes, while_waiting: Callable[[], None] = lambda: None) -> Extract:
+        """`while_waiting` may raise, after which this must be closed."""
         if self._process is None:
             self._process = subprocess.Popen(
                 # Either flag keeps the working folder, which may be a stranger's, off the import path.
@@ -27,15 +30,17 @@ class ReaderProcess:
                 creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
             )
         assert self._process.stdin and self._process.stdout
-        try:
-            pickle.dump((suffix, data, self._seconds), self._process.stdin)
+        failure, deadline = "stopped the process that was reading it", time.monotonic() + self._seconds
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
+            pickle.dump((suffix, data), self._process.stdin)
             self._process.stdin.flush()
-            extract: Extract = pickle.load(self._process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            self.close()
-            failure = f"took more than {self._seconds:g} seconds to read, or too much memory"
-            return Extract(failure=failure, may_pass=True)
-        return extract
+            while time.monotonic() < deadline:
+                if isinstance(answer := pickle.load(self._process.stdout), Extract):
+                    return answer
+                while_waiting()
+            failure = f"took more than {self._seconds:g} seconds to read"
+        self.close()
+        return Extract(failure=failure, may_pass=True)
 
     def close(self) -> None:
         process, self._process = self._process, None
