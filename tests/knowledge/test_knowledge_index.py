@@ -5,8 +5,9 @@ import pytest
 
 from cuelight.knowledge import corpus, progress, search
 from cuelight.knowledge.local import LocalKnowledge
-from cuelight.matching.models import cache_folder
+from cuelight.matching.models import PASSAGES, cache_folder
 from support import projects
+from support.editor import Editor
 from support.knowledge import agent_with
 
 CONFIG = "[knowledge.OneDriveAndSharePoint]\nfolder = 'docs'\n"
@@ -129,3 +130,25 @@ def test_cancelled_indexing_stays_so_until_a_search_needs_it(project, matcher, m
     knowledge.start(project)
     assert not gate.reached.wait(0.2)
     assert any("by meaning" in line for line in find(knowledge, project, "prune roses").log)
+
+
+def test_the_editor_shows_progress_keeps_diagnosing_and_can_cancel(tmp_path, encoder):
+    encoder.load()  # The editor's server downloads nothing itself.
+    encoder.load(PASSAGES)
+    rows = "".join(f"Rose {number} grows in {tmp_path.name},bed {number % 90}\n" for number in range(9000))
+    agent_with(tmp_path, ["OneDriveAndSharePoint"], CONFIG, {"docs/beds.csv": f"Plant,Place\n{rows}"})
+    with Editor(tmp_path, timeout=180) as editor:
+        editor.request("cuelight/preview/start", {"uri": editor.uri(projects.AGENT)})
+        report = editor.notified("$/progress", lambda p: p["value"].get("message") == "Indexing passages")
+
+        def is_end(params):
+            return params["token"] == report["token"] and params["value"]["kind"] == "end"
+
+        editor.replace(projects.AGENT, '"instructions"', '"instrutions"')
+        assert editor.diagnostics(projects.AGENT, bool)
+        assert not any(is_end(params) for method, params in editor.notifications if method == "$/progress")
+
+        editor.notify("window/workDoneProgress/cancel", {"token": report["token"]})
+        editor.notified("$/progress", is_end)
+        last = [params["value"] for method, params in editor.notifications if method == "$/progress"][-2]
+        assert last["percentage"] < 50

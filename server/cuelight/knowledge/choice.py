@@ -72,8 +72,8 @@ def _asked_for(evidence: Evidence) -> _Verdict | None:
     chosen = [c for fit in served for c in _narrowed(evidence, evidence.declared(fit.intent.capabilities))]
     if not first.cue:
         # It is a guess, and a source with the answer at hand must not lose to a guess.
-        close_call = _lead(evidence) < _CLEAR_LEAD
-        chosen += _holders(evidence) or (_at_hand(evidence, _ORGANISATION) if close_call else [])
+        is_sure = first.intent.name in ("computing", "image") and _lead(evidence) >= _CLEAR_LEAD
+        chosen += _holders(evidence) or ([] if is_sure else _at_hand(evidence, _ORGANISATION))
     feeds_it = first.intent.name == "computing" and _is_about_function(evidence)
     replaces = bool(first.cue) and not (has_two_requests or feeds_it) and _outweighs_function(evidence)
     return _Verdict(chosen, " ".join(f"{_asks(fit)}." for fit in served), replaces)
@@ -123,11 +123,13 @@ def _sources_for(evidence: Evidence, kind: str) -> list[Capability]:
     organisation, web = evidence.declared(_ORGANISATION), evidence.declared(["WebSearch"])
     at_hand = _at_hand(evidence, [*_ORGANISATION, "WebSearch"])
     own_sites = [source for source in web if source in at_hand or declared_scopes(source)]
+    best = evidence.fits[0]
+    is_sure = best.cue or (best.score >= _FITS_WELL and _lead(evidence) >= _CLEAR_LEAD)
     if kind in _NEEDS_NO_SOURCE:
-        is_sure = evidence.fits[0].cue or _lead(evidence) >= _CLEAR_LEAD
         return [] if is_sure else at_hand or _about_its_subject(evidence, _WELL_ON_TOPIC)
     if kind == "trivia":
-        return at_hand or [source for source in web if source not in own_sites]
+        whole_web = [source for source in web if not declared_scopes(source)]
+        return whole_web if is_sure else at_hand or whole_web
     if kind == "advice":
         return [*at_hand, *_about_its_subject(evidence, _ON_TOPIC)]
     if kind == "task" and evidence.agent.functions:

@@ -24,8 +24,10 @@ from cuelight.matching.worker.cache import VectorCache
 MAX_PASSAGES = 50_000
 # The larger model finds more, but takes some seconds even for this much text.
 LARGER_MODEL_CHARACTERS = 50_000
-# This much plain text is read sooner than a second process starts.
-QUICK_BYTES = 200_000
+# How much plain text is read in this process: about what takes as long as starting a second one, or, when
+# there is time for that, little enough not to compete with the editor's diagnostics.
+_BYTES_IN_HASTE = 200_000
+_BYTES_AT_LEISURE = 20_000
 
 _CACHE_FILE = "passages-1.sqlite"
 _LANGUAGE_SAMPLE = 50
@@ -97,9 +99,8 @@ def read_corpus(files: dict[str, Stamp], earlier: Corpus, run: Run, *, quickly: 
         return earlier
     extracts = {path: earlier.extracts[path] for path in files if earlier.stamps.get(path) == files[path]}
     changed = [path for path in files if path not in extracts]
-    budget = QUICK_BYTES
-    cache = VectorCache(cache_folder() / _CACHE_FILE)
-    with closing(ReaderProcess()) as process:
+    budget = _BYTES_IN_HASTE if quickly else _BYTES_AT_LEISURE
+    with closing(VectorCache(cache_folder() / _CACHE_FILE)) as cache, closing(ReaderProcess()) as process:
         for done, path in enumerate(changed):
             report = partial(run.advance, "Reading documents", done, len(changed))
             report()

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
 _FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+?---$", re.MULTILINE)
+_SEPARATOR_HINT = re.compile(r"\Asep=.$", re.MULTILINE)
 _NOT_CONTENT = ["script", "style", "nav", "noscript", "template", "svg", "iframe"]
 _INLINE_TAG = re.compile(
     "-text|a|abbr|b|cite|code|del|em|font|i|ins|kbd|label|mark|q|s|small|span|strong|sub|sup|time|u"
@@ -72,7 +73,7 @@ def read_html(data: bytes) -> Content:
 
 
 def read_csv(data: bytes) -> Content:
-    text = _decoded(data)
+    text = _SEPARATOR_HINT.sub("", _decoded(data))
 
     def columns(delimiter: str) -> float:
         top = islice(csv.reader(io.StringIO(text), delimiter=delimiter), 50)
