@@ -70,12 +70,17 @@ def used_operations(project: Project) -> list[Operation]:
 
 
 def knows_every_function(project: Project) -> bool:
-    """False when a file that declares functions cannot be read, or a server announces them at run time."""
+    """False when a file that declares them is unreadable, a name is in doubt, or a server announces them."""
     agent = project.agent
     if not agent or (agent.document and agent.document.problems):
         return False
     for action in (action for action in agent.actions if action.kind is ActionKind.PLUGIN):
         if not action.plugin or action.plugin.problems:
+            return False
+        if any(
+            not f.runtime or (f.runtime.described is not None and f.name not in f.runtime.offered)
+            for f in action.functions
+        ):
             return False
         declares = bool(action.plugin.root["functions"].items)
         if any(r.discovers_tools or (r.described is None and not declares) for r in action.runtimes):

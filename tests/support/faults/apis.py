@@ -125,7 +125,12 @@ FAULTS = [
         "Did you mean",
         '"$.results"',
     ),
-    Fault("data-path-not-in-response", semantics("$.results[*].name.first"), "first", '"name" has no'),
+    Fault(
+        "data-path-not-in-response",
+        semantics("$.results[*].name.first"),
+        "first",
+        '"name" is described as a plain value',
+    ),
     Fault(
         "data-path-not-in-response",
         semantics() | api("application/json", "text/csv"),
@@ -142,7 +147,7 @@ FAULTS = [
         "citation-field-not-in-result",
         semantics("$", properties={"title": "$.results.name"}),
         "name",
-        "is an array",
+        "as an array",
     ),
     Fault(
         "card-binding-not-in-result", card(text_block("${specie} and ${specie}")), "specie", "", "${species}"

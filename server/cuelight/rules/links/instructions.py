@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from cuelight.project.model import Project
 from cuelight.rules.finding import Finding, Fix, Severity
 from cuelight.rules.registry import rule
-from cuelight.rules.subjects import projects
+from cuelight.rules.subjects import knows_every_function, projects
 from cuelight.rules.wording import is_slip, quoted, respell_at
 from cuelight.syntax.source import Span
 
@@ -20,7 +20,7 @@ def misspelt_function_in_instructions(project: Project) -> Iterator[Finding]:
     This is often what a renamed function leaves behind. The model may still guess right, but need not.
     """
     agent = project.agent
-    if not agent or not agent.document or not agent.functions:
+    if not agent or not agent.document or not agent.functions or not knows_every_function(project):
         return
     node = agent.document.root["instructions"]
     includes = node.expansion.includes if node.expansion else ()

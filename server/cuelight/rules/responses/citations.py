@@ -104,8 +104,11 @@ def dead_end(function: Function, ends: list[tuple[Node, DeadEnd]], holder: str) 
         return Finding(node.span, f"{holder} is not an array.", related=related)
     places = [place_of(string, name, each.step.start) for string, each in ends]
     span = places[0] or node.span
-    if is_array(end.schema):
-        return Finding(span, f"{holder} is an array, so it has no {quoted(name)}.", related=related)
+    if is_array(end.schema) or not fields(end.schema):
+        kind = "an array" if is_array(end.schema) else "a plain value"
+        return Finding(
+            span, f"{holder} is described as {kind}, which has no {quoted(name)}.", related=related
+        )
     message = f"{holder} has no {quoted(name)}."
     return unknown_name(
         span, message, name, fields(end.schema), respell_at(*places), related=related, sure=False
