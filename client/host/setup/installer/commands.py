@@ -32,7 +32,7 @@ class Options:
 
     @property
     def environment(self) -> Environment:
-        return Environment(self.storage / "env")
+        return Environment(self.storage.absolute() / "env")
 
     @property
     def source(self) -> Source:

@@ -78,7 +78,7 @@ class Environment:
         # Compiling doubles the time, mostly for modules that are never imported.
         options += ["--no-compile"]
         # The user's pip settings say where packages come from, but not where these go.
-        options += ["--no-user", "--target=", "--prefix="]
+        options += ["--no-user", "--target=", f"--prefix={self.folder}", "--no-warn-script-location"]
         # pip would split a path at its spaces if it handed it on to a build.
         options += ["--constraint", CONSTRAINTS.as_uri(), *source.options]
         run_step(self.python, "-m", "pip", "install", *options, *arguments, source=source.description)

@@ -1,10 +1,9 @@
 """The server's wheel, which lies beside this file."""
 
 import hashlib
-import re
 import zipfile
 from dataclasses import dataclass
-from importlib import metadata
+from email import message_from_bytes
 from pathlib import Path
 
 MODEL_LIBRARY = "sentence-transformers"
@@ -24,9 +23,9 @@ def bundled_wheel() -> Wheel:
     (path,) = Path(__file__).parent.glob("cuelight-*.whl")
     with zipfile.ZipFile(path) as archive:
         name = next(name for name in archive.namelist() if name.endswith(".dist-info/METADATA"))
-        distribution = metadata.PathDistribution(zipfile.Path(archive, name).parent)
-        version = distribution.version
-        required = [line for line in distribution.requires or () if "extra ==" not in line]
-    heavy = [line for line in required if re.match(rf"({MODEL_LIBRARY}|numpy|huggingface.hub)\b", line)]
+        metadata = message_from_bytes(archive.read(name))
+    version = metadata["Version"]
+    required = [line for line in metadata.get_all("Requires-Dist", []) if "extra ==" not in line]
+    heavy = [line for line in required if line.startswith(MODEL_LIBRARY)]
     light = [line for line in required if line not in heavy]
     return Wheel(path, version, hashlib.sha256(path.read_bytes()).hexdigest(), tuple(light), tuple(heavy))
