@@ -67,6 +67,11 @@ def test_growth_past_a_limit_is_refused(text):
     assert problem.is_limit
 
 
+def test_a_no_break_space_pasted_from_a_page_is_named():
+    [problem] = read(API_TEXT.replace("openapi: ", "openapi:\u00a0")).problems
+    assert (problem.span.text, "U+00A0" in problem.message) == ("\u00a0", True)
+
+
 def test_an_alias_to_its_own_parent_is_a_problem():
     assert "alias" in read("a: &a\n  b: *a").problems[0].message
 

@@ -37,6 +37,7 @@ _WORDS: dict[str, Json] = {
 }
 _NUMBER = re.compile(r"[-+]?(?:(?P<whole>[0-9]{1,300})|(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_ODD_BLANK = re.compile(r"(?:^ *-?|:)([^\S \t\r\n])", re.MULTILINE)
 _ADVICE = {
     "mapping values are not allowed": "Check the indentation, or put quotes around text that holds a colon.",
     "did not find expected key": "Check the indentation, and the quotes on the line above.",
@@ -120,6 +121,12 @@ class _Reader:
         line = self.source.line_of(start)
         end = self.source.line_starts[line] + len(self.source.line_text(line))
         advice = next((f" {advice}" for sign, advice in _ADVICE.items() if sign in problem), "")
+        # The parser stumbles on the line after such a space as often as on its own.
+        if blank := _ODD_BLANK.search(self.text, self.source.line_starts[max(line - 1, 0)], end):
+            message = (
+                f"YAML does not take the invisible character U+{ord(blank[1]):04X} for a space. Type a space."
+            )
+            return _Unreadable(message, *blank.span(1))
         return _Unreadable(f"This is not valid YAML: {problem}.{advice}", start, max(start, end))
 
     def node(self, event: yaml.Event, depth: int) -> Node:
