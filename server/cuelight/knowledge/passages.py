@@ -84,7 +84,7 @@ def _pieces(text: str) -> Iterator[str]:
             if piece and (len(piece) >= fair_share or len(piece) + len(part) >= MAX_PASSAGE_CHARACTERS):
                 yield piece
                 piece = ""
-            piece = f"{piece} {part}".lstrip()
+            piece += part if not piece or piece[-1] in "。！？" else f" {part}"
     if piece:
         yield piece
 

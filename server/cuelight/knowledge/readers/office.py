@@ -14,6 +14,8 @@ MAX_UNPACKED_BYTES = 100 * 2**20
 # Office wraps a protected file in its old binary container.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _HEADING_STYLE = re.compile(r"Title|Heading (\d)")
+# A word broken at the end of a line, and the row of dots in a table of contents.
+_TYPESETTING = re.compile(r"(?<=[a-z])-\n(?=[a-z])|(?: ?\.){5,}")
 _PARAGRAPH_END = re.compile(r"\n\s*\n|(?<=[.!?]) *\n")
 
 
@@ -75,7 +77,7 @@ def read_pdf(data: bytes) -> Content:
         raise UnreadableDocument("is encrypted")
     outline = Outline()
     for number, page in enumerate(document.pages, 1):
-        for paragraph in _PARAGRAPH_END.split(page.extract_text()):
+        for paragraph in _PARAGRAPH_END.split(_TYPESETTING.sub("", page.extract_text())):
             outline.add(paragraph, f"page {number}")
     return outline.content()
 

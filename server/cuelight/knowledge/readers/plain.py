@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from selectolax.lexbor import LexborNode
 
 _PARAGRAPH = re.compile(r"\S.*(?:\n[^\S\n]*\S.*)*")
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ \t-].*\n)*?)+?---$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\A---\n[\w-]+:.*?\n---$", re.MULTILINE | re.DOTALL)
 _SEPARATOR_HINT = re.compile(r"\Asep=.$", re.MULTILINE)
 _NOT_CONTENT = ["script", "style", "nav", "noscript", "template", "svg", "iframe"]
 _INLINE_TAG = re.compile(
