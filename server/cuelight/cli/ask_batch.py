@@ -2,15 +2,14 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeAlias
 
+from cuelight.cli.ask_options import read_input
 from cuelight.cli.ask_session import Session, note, open_session
-from cuelight.cli.errors import CommandError
 from cuelight.matching.messages import ModelUnavailable
 from cuelight.orchestrator.exports import plain
 from cuelight.preview.conversation import Conversation, PreviewError, Settings, checked_agent
@@ -21,13 +20,14 @@ from cuelight.syntax.tree import Json
 
 # Enough to keep the model's batches full, and few enough that memory does not grow with the file.
 _ROWS_AT_ONCE = 256
+_MAX_BYTES = 200_000_000
 
 Row: TypeAlias = tuple[Project, str] | str
 """A project and a prompt, or why the row cannot run."""
 
 
 def run_batch(args: argparse.Namespace) -> int:
-    lines = [line for line in read_input(args.batch).split("\n") if line.strip()]
+    lines = [line for line in read_input(args.batch, _MAX_BYTES).split("\n") if line.strip()]
     if args.live or args.server:
         note("A batch is always mocked, so --live and --server are not used.")
     load = lru_cache(_ROWS_AT_ONCE)(partial(load_project, environment=args.env))
@@ -42,16 +42,6 @@ def run_batch(args: argparse.Namespace) -> int:
                 session.matcher.prepare([(p.agent, p.redact(prompt)) for p, prompt in runnable if p.agent])
             session.runner.run(_print_turns(session, settings, rows))
     return 0
-
-
-def read_input(name: str) -> str:
-    """A file's text, or for "-" that of standard input."""
-    try:
-        return (sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()).decode("utf-8-sig")
-    except OSError as error:
-        raise CommandError(f"{name} cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise CommandError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
 
 
 def _row(line: str, load: Callable[[str], Project]) -> Row:
@@ -70,5 +60,10 @@ def _row(line: str, load: Callable[[str], Project]) -> Row:
 async def _print_turns(session: Session, settings: Settings, rows: list[Row]) -> None:
     for row in rows:
         conversation = Conversation(session.matcher, session.knowledge, session.reasoner, settings)
-        printed: Json = {"error": row} if isinstance(row, str) else plain(await conversation.ask(*row))
+        try:
+            printed: Json = {"error": row} if isinstance(row, str) else plain(await conversation.ask(*row))
+        except Exception as error:  # One row must not cost the others their answers.
+            printed = {
+                "error": f"Cuelight failed on this row ({type(error).__name__}). Run it alone to see where."
+            }
         print(json.dumps(printed))

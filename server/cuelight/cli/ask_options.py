@@ -1,7 +1,9 @@
-"""The options that `ask`, `chat` and `test` share."""
+"""The options that `ask`, `chat`, `card` and `test` share."""
 
 import argparse
 import os
+import sys
+from pathlib import Path
 
 from cuelight.cli.errors import CommandError
 from cuelight.orchestrator.limits import CALL_SECONDS
@@ -82,3 +84,19 @@ def secret_in(variable: str, flag: str) -> str:
             f"The environment variable that {flag} names is not set. Give its name, not its value."
         )
     return value
+
+
+def read_input(name: str, max_bytes: int) -> str:
+    """The text of a file that an option names, or for "-" that of standard input."""
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            content = file.read(max_bytes + 1)
+        if len(content) > max_bytes:
+            raise CommandError(
+                f"{name} is larger than {max_bytes // 1_000_000} MB, which is past Cuelight's limit."
+            )
+        return content.decode("utf-8-sig")
+    except OSError as error:
+        raise CommandError(f"{name} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise CommandError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None

@@ -4,12 +4,12 @@ import argparse
 import json
 from pathlib import Path
 
-from cuelight.cli.ask_batch import read_input
+from cuelight.cli.ask_options import read_input
 from cuelight.cli.errors import CommandError
-from cuelight.orchestrator.card_builder import Paths
 from cuelight.orchestrator.exports import plain
+from cuelight.orchestrator.presentation import Paths
 from cuelight.orchestrator.text import turn_text
-from cuelight.preview.log_payloads import UnreadableLog
+from cuelight.preview.log_payloads import MAX_LOG_CHARACTERS, UnreadableLog
 from cuelight.preview.real_logs import read_log
 from cuelight.project.workspace import load_project
 
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     project = load_project(args.project, args.env) if args.project else None
     try:
-        turns = read_log(read_input(args.file), project, Paths(Path.cwd()))
+        turns = read_log(read_input(args.file, MAX_LOG_CHARACTERS), project, Paths(Path.cwd()))
     except UnreadableLog as error:
         raise CommandError(f"{args.file} cannot be shown as a card. {error}") from None
     if args.format == "json":

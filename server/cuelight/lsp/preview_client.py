@@ -12,6 +12,7 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 
 from cuelight.lsp import preview_messages as wire
+from cuelight.lsp.protocol import Refusal
 from cuelight.lsp.server import CuelightServer
 from cuelight.orchestrator.exports import plain
 from cuelight.reasoners.transport import (
@@ -34,11 +35,6 @@ _FAILURES: dict[str, FailureKind] = {
     "Blocked": "rate_limited",
     "NotFound": "not_found",
 }
-
-
-def refusal(message: str) -> JsonRpcException:
-    """Fails a request with a sentence for the user."""
-    return JsonRpcException(message, types.LSPErrorCodes.RequestFailed)
 
 
 def to_wire(record: object) -> Json:
@@ -87,13 +83,13 @@ async def chosen_transport(server: CuelightServer, settings: wire.ReasonerSettin
     if settings.kind != "endpoint":
         return EditorTransport(server, settings.model) if settings.kind == "editor" else None
     if not settings.endpoint or not settings.model:
-        raise refusal("Set the language model's endpoint and its model name in your user settings first.")
+        raise Refusal("Set the language model's endpoint and its model name in your user settings first.")
     from cuelight.reasoners.openai_transport import OpenAiTransport
 
     try:
         label = OpenAiTransport(settings.endpoint, settings.model, None).label
     except ValueError as error:
-        raise refusal(str(error)) from None
+        raise Refusal(str(error)) from None
     prompt = f"The API key for {label}. Leave it empty if the endpoint needs none."
     key = await credential(server, wire.CredentialParams("", f"endpoint {settings.endpoint}", prompt))
     return OpenAiTransport(settings.endpoint, settings.model, key or None)

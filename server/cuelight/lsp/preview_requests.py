@@ -6,12 +6,12 @@ from typing import Any
 
 from cuelight.knowledge.stand_ins import CannotSetUp, set_up_stand_in
 from cuelight.lsp import preview_messages as wire
-from cuelight.lsp.preview_client import refusal
 from cuelight.lsp.preview_session import UNTRUSTED, Preview
+from cuelight.lsp.protocol import Refusal
 from cuelight.lsp.server import CuelightServer, path_of
 from cuelight.orchestrator import exports
 from cuelight.orchestrator.card import Place, Turn, Why
-from cuelight.orchestrator.card_builder import Paths
+from cuelight.orchestrator.presentation import Paths
 from cuelight.orchestrator.text import turn_text
 from cuelight.preview.conversation import PreviewError, is_command
 from cuelight.preview.log_payloads import UnreadableLog
@@ -52,7 +52,7 @@ class Previews:
         try:
             return await self._handlers[method](params)
         except (PreviewError, ProjectError, CannotSetUp) as error:
-            raise refusal(str(error)) from None
+            raise Refusal(str(error)) from None
 
     def _preview(self, preview_id: str) -> Preview:
         if preview_id not in self._running:

@@ -13,9 +13,9 @@ from cuelight.lsp import preview_messages as wire
 from cuelight.lsp.preview_client import chosen_transport, credential, notify, request
 from cuelight.lsp.server import CuelightServer
 from cuelight.orchestrator.card import Answer, Confirmation, Turn
-from cuelight.orchestrator.card_builder import Paths
 from cuelight.orchestrator.confirmation import Approvals
 from cuelight.orchestrator.limits import MAX_PROMPT_LENGTH
+from cuelight.orchestrator.presentation import Paths
 from cuelight.orchestrator.records import Trouble
 from cuelight.orchestrator.text import turn_text
 from cuelight.orchestrator.troubleshooting import RETRY, not_connected, unreadable_files

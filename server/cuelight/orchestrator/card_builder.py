@@ -1,20 +1,21 @@
 """Computes the debug card from a turn's events."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
-from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from cuelight.matching.result import Confidence, Tier
 from cuelight.orchestrator import card, wording
+from cuelight.orchestrator.capability_entries import capability_entries
 from cuelight.orchestrator.curl import curl_command
-from cuelight.orchestrator.events import Asked, Executed, Interval, Matched, Searched, Trace
+from cuelight.orchestrator.events import Executed, Trace
 from cuelight.orchestrator.limits import SLOTS
-from cuelight.orchestrator.records import CapabilityUse, Offer, Trouble
+from cuelight.orchestrator.presentation import Paths, Presentation
+from cuelight.orchestrator.records import Trouble
+from cuelight.orchestrator.timeline import timeline
 from cuelight.orchestrator.troubleshooting import selection_troubles, unreadable_files
-from cuelight.project.model import Action, Capability, Function, Project
-from cuelight.syntax.source import Span
+from cuelight.project.model import Action, Function, Project
 
 _TIERS = {
     Tier.NAME: "by its name",
@@ -30,58 +31,18 @@ _CONFIDENCE = {
     Confidence.CLOSE_CALL: "Close call",
 }
 _NOTHING_NEEDED = "this turn needed no knowledge, capability or action"
-_GRAVEST_FIRST = ("error", "warning", "info")
-
-
-@frozen
-class Paths:
-    """Writes a path so that it opens from `folder`, or in full when there is none."""
-
-    folder: Path | None = None
-
-    def show(self, path: Path) -> str:
-        full, prefix = str(path), str(self.folder / "_")[:-1] if self.folder else ""
-        return full.removeprefix(prefix)
-
-    def place(self, span: Span | None) -> card.Place | None:
-        if span is None:
-            return None
-        line, column = span.source.position(span.start)
-        return card.Place(self.show(span.path), line + 1, column + 1)
-
-    def advice(self, troubles: Iterable[Trouble]) -> tuple[card.Advice, ...]:
-        """Each once, the gravest first."""
-        entries = []
-        for trouble in sorted(dict.fromkeys(troubles), key=lambda t: _GRAVEST_FIRST.index(t.severity)):
-            advice = card.Advice(trouble.code, trouble.message, trouble.severity, offer=trouble.offer)
-            if place := self.place(trouble.place):
-                advice = evolve(advice, file=place.file, line=place.line, column=place.column)
-            entries.append(advice)
-        return tuple(entries)
-
-
-@frozen
-class Presentation:
-    """What a card needs from the layers above this one."""
-
-    paths: Paths
-    describe_scope: Callable[[Capability], Iterable[str]]
-    can_stand_in: Callable[[Capability], bool]
-    loads_images: bool
 
 
 def build_card(trace: Trace, presentation: Presentation) -> card.Turn:
     paths, executed, match = presentation.paths, trace.of(Executed), trace.match
     matched = _matched(trace, paths)
     executions = tuple(_execution(trace, event) for event in executed)
-    capabilities = tuple(_capabilities(trace, presentation))
+    capabilities = tuple(capability_entries(trace, presentation))
     troubles = [*trace.of(Trouble), *(trouble for event in executed for trouble in event.outcome.troubles)]
     state = _empty_state(trace.agent.actions, matched, executions) if match or executed else ""
     headline, tone = wording.what_ran(executions, capabilities)
     failure = next((trouble for trouble in trace.of(Trouble) if trouble.severity == "error"), None)
-    has_card = bool(headline or failure) or (
-        match is not None and not getattr(match, "general", not match.matched)
-    )
+    has_card = bool(headline or failure) or (match is not None and not match.general)
     if failure:
         headline, tone = headline or wording.shortened(failure.message, 120), "bad"
     elif not has_card:
@@ -118,7 +79,7 @@ def build_card(trace: Trace, presentation: Presentation) -> card.Turn:
             for c in trace.citations
         ),
         adaptive_cards=tuple(_adaptive_cards(trace, presentation)),
-        timeline=tuple(_timeline(trace)),
+        timeline=tuple(timeline(trace)),
         started=_timestamp(trace.started),
         duration_ms=round(trace.duration_ms, 1),
     )
@@ -257,44 +218,6 @@ def _action(
     )
 
 
-def _capabilities(trace: Trace, presentation: Presentation) -> Iterator[card.CapabilityEntry]:
-    """An entry for each capability; one that was searched twice has two."""
-    paths, uses = presentation.paths, [event.use for event in trace.of(Searched)]
-    for capability in trace.agent.capabilities:
-        own = [use for use in uses if use.capability is capability]
-        for use in own or [CapabilityUse(capability, "not_used")]:
-            lacks_stand_in = use.status == "not_simulated" and presentation.can_stand_in(capability)
-            yield card.CapabilityEntry(
-                name=capability.name,
-                status=use.status,
-                status_text=_use_text(use),
-                tone=wording.TONES[use.status],
-                scope=tuple(presentation.describe_scope(capability)),
-                reason=use.reason,
-                search_text=use.search_text,
-                results=tuple(
-                    card.CapabilityResult(
-                        paths.show(p.source), p.text, p.title, p.location, p.line, round(p.score, 4)
-                    )
-                    for p in use.results
-                ),
-                latency_ms=use.latency_ms if use.status in ("ok", "failed") else None,
-                log=use.log,
-                place=paths.place(capability.node["name"].head),
-                offer=Offer("stand_in", "Set up a local stand-in", capability.name)
-                if lacks_stand_in
-                else None,
-            )
-
-
-def _use_text(use: CapabilityUse) -> str:
-    if use.status == "ok":
-        return f"Success, {wording.counted(len(use.results), 'result')} in {use.latency_ms} ms"
-    return {"not_used": "Not used", "failed": "Failed", "not_simulated": "Chosen, but not simulated"}[
-        use.status
-    ]
-
-
 def _adaptive_cards(trace: Trace, presentation: Presentation) -> Iterator[card.AdaptiveCard]:
     manifest = trace.project.manifest
     hosts: tuple[str, ...] = ()
@@ -309,32 +232,6 @@ def _adaptive_cards(trace: Trace, presentation: Presentation) -> Iterator[card.A
             yield card.AdaptiveCard(
                 function.name, function.action_id, bound.template, bound.data, hosts, note, place
             )
-
-
-def _timeline(trace: Trace) -> Iterator[card.Step]:
-    def measured(interval: Interval) -> tuple[float, float]:
-        return round(interval.start, 1), round(interval.end - interval.start, 1)
-
-    reached = 0.0
-    for event in trace.events:
-        if isinstance(event, Trouble):
-            continue
-        # The time between two events is the reasoner's.
-        if event.interval.start - reached >= 1:
-            yield card.Step("reason", "Reason", *measured(Interval(reached, event.interval.start)))
-        reached = event.interval.end
-        times = measured(event.interval)
-        match event:
-            case Matched():
-                yield card.Step("match", "Match", *times)
-            case Asked():
-                yield card.Step("confirm", f"Confirm {event.function.name}", *times)
-            case Executed():
-                tone = wording.TONES[event.outcome.result.status]
-                yield card.Step("execute", event.call.function.name, *times, tone)
-            case Searched():
-                yield card.Step("search", event.use.capability.name, *times, wording.TONES[event.use.status])
-    yield card.Step("reason", "Reply", *measured(Interval(reached, max(reached, trace.duration_ms))))
 
 
 def _timestamp(moment: datetime) -> str:

@@ -2,8 +2,8 @@
 
 from cuelight.matching.result import Match
 from cuelight.orchestrator.card import Why
-from cuelight.orchestrator.card_builder import Paths
 from cuelight.orchestrator.events import Executed, Searched, Trace
+from cuelight.orchestrator.presentation import Paths
 from cuelight.project.model import Function
 
 

@@ -13,10 +13,11 @@ from cuelight.syntax.printable import printable
 from cuelight.syntax.tree import Json
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+_SECRET_NAME = r"[\w-]{0,30}(?:api[_-]?key|token|secret|password|signature)"
 _CREDENTIAL = re.compile(
-    r"((?:[?&](?:[\w-]{0,30}(?:key|token|secret|password|signature)|sig|code)=)|\bBearer )[^\s&\"'<]{6,}"
-    r"|(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*",
-    re.IGNORECASE,
+    rf"""( [?&](?:{_SECRET_NAME}|key|sig|code)= | "{_SECRET_NAME}"\s?:\s?" | \bBearer\s ) [^\s&"'<\\]{{6,}}
+    | (?<![\w-]) eyJ[\w-]{{8,}} \. [\w-]{{8,}} \. [\w-]*""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 

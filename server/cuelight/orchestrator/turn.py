@@ -55,7 +55,7 @@ class RunningTurn:
         return match
 
     async def call(self, call: Call) -> CallResult:
-        outcome = await self._attempt(self.executor.plan(call))
+        outcome = await self._attempt(self.executor.plan(_with_path_checked(call)))
         end = self.elapsed_ms
         self.events.append(Executed(outcome, Interval(max(end - outcome.latency_ms, 0), end)))
         return outcome.result
@@ -101,3 +101,11 @@ class RunningTurn:
         """Only calls use up the turn: the user's thinking and a local model's speed are not Copilot's."""
         spent = sum(event.outcome.latency_ms for event in self.events if isinstance(event, Executed))
         return max(max(TURN_SECONDS, self.call_seconds) - spent / 1000, 0)
+
+
+def _with_path_checked(call: Call) -> Call:
+    """A function's own `parameters` may leave out one that its operation's path cannot do without."""
+    operation = call.function.operation
+    in_path = (p.name for p in operation.parameters if p.location == "path") if operation else ()
+    lacking = [name for name in in_path if call.arguments.get(name) in (None, "")]
+    return evolve(call, missing=tuple(dict.fromkeys([*call.missing, *lacking]))) if lacking else call

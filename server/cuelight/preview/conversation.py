@@ -14,12 +14,13 @@ from cuelight.knowledge.stand_ins import can_stand_in
 from cuelight.matching.matcher import Matcher
 from cuelight.matching.result import Match
 from cuelight.orchestrator.card import Turn, Why
-from cuelight.orchestrator.card_builder import Paths, Presentation, build_card
+from cuelight.orchestrator.card_builder import build_card
 from cuelight.orchestrator.confirmation import Approvals
 from cuelight.orchestrator.events import Executed, Searched, Trace
 from cuelight.orchestrator.explanation import why
 from cuelight.orchestrator.interfaces import Knowledge, Reasoner
 from cuelight.orchestrator.limits import CALL_SECONDS, MAX_PROMPT_LENGTH, REMEMBERED_TURNS
+from cuelight.orchestrator.presentation import Paths, Presentation
 from cuelight.orchestrator.records import Exchange, Trouble
 from cuelight.orchestrator.troubleshooting import not_connected
 from cuelight.orchestrator.turn import RunningTurn

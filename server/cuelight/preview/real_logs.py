@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from cuelight.orchestrator import card, wording
-from cuelight.orchestrator.card_builder import Paths
 from cuelight.orchestrator.curl import curl_command
 from cuelight.orchestrator.exports import mask_credentials
 from cuelight.orchestrator.limits import CALL_SECONDS
+from cuelight.orchestrator.presentation import Paths
 from cuelight.orchestrator.records import CapabilityStatus, ExecutionStatus, Trouble
 from cuelight.preview.direct_calls import find_function
 from cuelight.preview.log_payloads import payloads_in

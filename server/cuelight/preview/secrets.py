@@ -10,7 +10,7 @@ from cuelight.orchestrator.records import Call
 from cuelight.project.environment import Redactor
 from cuelight.project.model import Project
 from cuelight.runtimes.addresses import VARIABLE, Address
-from cuelight.runtimes.answers import map_text
+from cuelight.runtimes.answers import map_text, well_formed
 from cuelight.runtimes.security import MASK, Scheme
 from cuelight.syntax.tree import Json
 
@@ -52,7 +52,7 @@ class TurnSecrets:
 
     def take_in(self, typed: str) -> str:
         """Masks what the user typed, before a reasoner, a cache or a card can see it."""
-        masked = self.redact(typed.encode(errors="replace").decode())
+        masked = self.redact(well_formed(typed))
         self.vault.typed |= set(VARIABLE.findall(masked)) - set(VARIABLE.findall(typed))
         return masked
 

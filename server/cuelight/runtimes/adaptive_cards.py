@@ -1,5 +1,6 @@
 """Chooses the Adaptive Card for each result (api-plugin-adaptive-cards). The editor expands and draws it."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from weakref import WeakKeyDictionary
@@ -17,6 +18,11 @@ from cuelight.runtimes.results import Results, first, semantics
 from cuelight.syntax.tree import Json, Node
 
 _ADAPTIVE = "application/vnd.microsoft.card.adaptive"
+_CALLED = re.compile(r"\b(\w+)\(\s*$")
+_TAKES = {
+    **dict.fromkeys(("count", "join", "first", "last"), "array"),
+    **dict.fromkeys(("formatNumber", "mul", "div", "add", "sub", "round"), "number"),
+}
 
 Keys = tuple[str | None, ...]
 """A path from a result. None stands for each item of an array."""
@@ -28,8 +34,8 @@ class Binding:
     node: Node
     bare: bool
     """Shown as it is and under no condition, so a missing value leaves `${...}` on the card."""
-    repeats: bool = False
-    """It is a `$data`."""
+    kind: str = ""
+    """The JSON type that the expression around it needs, where that shows."""
 
 
 _bindings: WeakKeyDictionary[Function, tuple[Binding, ...]] = WeakKeyDictionary()
@@ -106,7 +112,10 @@ def _read(node: Node, scope: Keys, *, guarded: bool) -> Iterator[Binding]:
             alone = expression.text.strip().replace(".", "").replace("$", "").isidentifier()
             for steps in paths_read(expression):
                 if keys := _from_result(tuple(step.name for step in steps), scope):
-                    yield Binding(keys, node, alone and not guarded)
+                    taker = _CALLED.search(node.text, expression.start, steps[0].start)
+                    yield Binding(
+                        keys, node, alone and not guarded, _TAKES.get(taker[1], "") if taker else ""
+                    )
         return
     guarded = guarded or "$when" in node.members
     data = node["$data"]
@@ -114,7 +123,7 @@ def _read(node: Node, scope: Keys, *, guarded: bool) -> Iterator[Binding]:
         source = next(_read(data, scope, guarded=False), None) if data.text else None
         if source is None or not source.bare:
             return  # Bound to something computed or written in place, of which we know nothing.
-        yield Binding(source.keys, data, not guarded, repeats=True)
+        yield Binding(source.keys, data, not guarded)
         scope = (*source.keys, None)
     for key, child in node.children():
         if key != "$data":

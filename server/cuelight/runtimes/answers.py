@@ -41,7 +41,14 @@ def parse_body(text: str) -> Json:
         value = json.loads(text.removeprefix("\ufeff"), parse_float=_finite, parse_constant=_finite)
     except (ValueError, RecursionError):
         return text or None
-    return text if _too_deep(value) else value
+    if _too_deep(value):
+        return text
+    return map_text(value, well_formed) if "\\ud" in text or "\\uD" in text else value
+
+
+def well_formed(text: str) -> str:
+    """Without halves of surrogate pairs, which JSON can spell but no encoding can write."""
+    return text.encode(errors="replace").decode()
 
 
 def map_text(value: Json, change: Callable[[str], str]) -> Json:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from cuelight.orchestrator.records import Call
+from cuelight.orchestrator.records import Call, Trouble
 from cuelight.orchestrator.wording import as_text, singular
 from cuelight.project.model import Function, RuntimeKind
 from cuelight.project.openapi import Operation
@@ -17,12 +17,13 @@ from cuelight.syntax.tree import Json, Schema
 
 _CONNECTIVES = ("by", "for", "to", "from", "with", "in", "of", "on")
 _VAGUE = ("all", "my", "detail", "info", "information", "list", "data", "id", "status", "search", "query")
+_DESCRIBING = {"type", "properties", "items", "oneOf", "anyOf", "enum", "example"}
 _LISTING = {"list", "search", "find", "query"}
 
 
 def mock_answer(call: Call) -> Answered:
     function, operation = call.function, call.function.operation
-    sampler = Sampler(call.arguments, _subject(function))
+    sampler = Sampler(call.arguments, _subject(function), _gives_many(function))
     if function.runtime and function.runtime.kind is RuntimeKind.BOT:
         return Answered(200, JSON_HEADERS, _search_result(call), "Mocked from the command", generated=True)
     status, headers = 200, JSON_HEADERS
@@ -36,11 +37,19 @@ def mock_answer(call: Call) -> Answered:
                 status, headers, sampler.echoed(example), "Mocked from the response's example", True
             )
     schema, origin = function.output_schema or {}, "Mocked from the response schema"
-    if not schema.keys() & {"type", "properties", "items", "oneOf", "anyOf", "example"} or _is_open(schema):
+    keys, troubles = dotted_keys(rooted(data_path(function).text or "$")), []
+    is_text = schema.get("type") == "string" and "json" in headers["Content-Type"]
+    if is_text and operation and operation.response and (keys or function.card):
+        message = (
+            f"The response of {function.name} is declared as a string, yet its data_path or card reads an "
+            "object. The mock follows those. Describe the object, so that Copilot knows its fields too."
+        )
+        troubles.append(Trouble("vague_schema", message, operation.response[1]["schema"].head, "info"))
+    if troubles or not schema.keys() & _DESCRIBING or _is_open(schema):
         schema, origin = _guessed_schema(call, schema), "Mocked by guesswork: no response schema describes it"
-    elif (keys := dotted_keys(rooted(data_path(function).text or "$"))) is not None:
+    elif keys is not None:
         schema = _filled_in(schema, keys, call)
-    return Answered(status, headers, wrapped(function, sampler.sample(schema)), origin, generated=True)
+    return Answered(status, headers, wrapped(function, sampler.sample(schema)), origin, True, tuple(troubles))
 
 
 def wrapped(function: Function, payload: Json) -> Json:
@@ -57,6 +66,14 @@ def _subject(function: Function) -> str:
     words = words_of(function.name)
     before = words[: next((i for i, word in enumerate(words) if i and word in _CONNECTIVES), len(words))]
     return next((noun for word in reversed(before) if (noun := singular(word)) not in _VAGUE), "item")
+
+
+def _gives_many(function: Function) -> bool:
+    """False for a call that writes, and for a name such as getUserDetails."""
+    words = words_of(function.name)
+    is_plural = any(singular(word) != word and singular(word) not in _VAGUE for word in words)
+    is_single = function.read_only is False or (words[:1] == ("get",) and not is_plural)
+    return bool(_LISTING.intersection(words)) or not is_single
 
 
 def _example(operation: Operation) -> Json:
@@ -101,10 +118,9 @@ def _guessed_schema(call: Call, declared: Schema) -> Schema:
     listing = {"type": "array", "items": record}
     if type_of(declared) == "array":
         return listing
-    lists = bool(_LISTING.intersection(words_of(function.name)))
-    if not data_path(function).text and lists:
+    if not data_path(function).text and _LISTING.intersection(words_of(function.name)):
         keys = ["results"]
-    schema: Schema = listing if keys and (lists or keys[-1].endswith("s") or keys[-1] == "value") else record
+    schema: Schema = listing if keys else record
     for key in reversed(keys):
         schema = {"properties": {key: schema}}
     return schema
@@ -115,7 +131,8 @@ def _guessed_record(call: Call) -> Schema:
     record: Schema = {"properties": {}}
     mapped = semantics(function)["properties"].members
     cited = [dotted_keys(rooted(path.text)) for name, path in mapped.items() if name != "template_selector"]
-    for keys in (*filter(None, cited), *(binding.keys for binding in bindings(function))):
+    wanted = [(keys, "") for keys in cited if keys] + [(each.keys, each.kind) for each in bindings(function)]
+    for keys, kind in wanted:
         holder = record
         for key in keys:
             holder = (
@@ -123,9 +140,11 @@ def _guessed_record(call: Call) -> Schema:
                 if key
                 else holder.setdefault("items", {})
             )
+        if kind:
+            holder["type"] = kind
     if not record["properties"]:
         record["properties"] = {"id": {}, "title": {}, "description": {}}
-    if not _LISTING.intersection(words_of(function.name)):
+    if not _gives_many(function):
         declared = function.input_schema.get("properties", {})
         record["properties"] |= {name: declared[name] for name in call.arguments if name in declared}
     return record

@@ -1,6 +1,9 @@
 """Turns an answer, or the lack of one, into what the turn records."""
 
+import json
 from collections.abc import Callable
+
+from attrs import evolve
 
 from cuelight.orchestrator import limits
 from cuelight.orchestrator.card import Response
@@ -9,16 +12,29 @@ from cuelight.orchestrator.records import CallResult, Trouble
 from cuelight.orchestrator.wording import as_text, execution_status, shortened, status_line
 from cuelight.runtimes import diagnosis
 from cuelight.runtimes.adaptive_cards import cards_for
-from cuelight.runtimes.answers import Answered, map_text
+from cuelight.runtimes.answers import Answered, map_text, parse_body
 from cuelight.runtimes.results import citations, read_results, within_limits
 from cuelight.syntax.source import Span
 from cuelight.syntax.tree import Json
 
+_MOCK_FOLLOWS_API = "The mock follows the declared response, so correct either that or data_path."
+
 
 def redacted(answer: Answered, redact: Callable[[str], str]) -> Answered:
     """Done before anything reads the answer, so that cutting a text short cannot expose half a secret."""
-    headers, body = map_text(answer.headers, redact), map_text(answer.body, redact)
-    return Answered(answer.status, headers, body, answer.origin, answer.generated, answer.troubles)
+    return evolve(answer, headers=masked(answer.headers, redact), body=masked(answer.body, redact))
+
+
+def masked(value: Json, redact: Callable[[str], str]) -> Json:
+    def mask(text: str) -> str:
+        # JSON inside a string, as MCP sends it, may spell a secret with escapes.
+        if "\\" in text and isinstance(inner := parse_body(text), dict | list):
+            changed = map_text(inner, mask)
+            return text if changed == inner else as_text(changed)
+        return redact(text)
+
+    whole = json.dumps(value)
+    return value if "\\" not in whole and redact(whole) == whole else map_text(value, mask)
 
 
 def shown_body(body: Json) -> Json:
@@ -47,6 +63,8 @@ def outcome_of(plan: Plan, answer: Answered, status_place: Span | None) -> Outco
         results = read_results(function, body)
         cards, troubles = cards_for(function, body, results)
         troubles += diagnosis.result_troubles(function.name, function, results)
+        if answer.generated and not results.found:
+            troubles[-1] = evolve(troubles[-1], message=f"{troubles[-1].message} {_MOCK_FOLLOWS_API}")
         if not answer.generated:
             troubles += diagnosis.size_troubles(function.name, function, results)
             troubles += diagnosis.schema_troubles(function, answer.status, body)

@@ -113,7 +113,7 @@ def read_results(function: Function | None, body: Json) -> Results:
         if not matches and structured is not None:
             payload, matches = structured, find(path.text, structured)
     items = tuple(item for match in matches for item in (match if isinstance(match, list) else [match]))
-    return Results(payload, items, found=bool(matches) or not path.text)
+    return Results(payload, items, found=bool(matches) or not path.text or path.unresolved)
 
 
 def citations(function: Function, items: tuple[Json, ...]) -> tuple[Citation, ...]:

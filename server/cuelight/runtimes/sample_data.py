@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from attrs import define, field
 
 from cuelight.orchestrator.wording import singular
-from cuelight.runtimes.sample_values import guessed_type, sample_number, sample_text, words_of
+from cuelight.runtimes.sample_values import guessed_type, sample_number, sample_text, within_bounds, words_of
 from cuelight.syntax.tree import Json, Schema
 
 _LISTED = 3
@@ -36,6 +36,8 @@ class Sampler:
     arguments: Mapping[str, Json]
     subject: str
     """What the function deals in, such as "repair"."""
+    many: bool = True
+    """Whether its outermost list should have several entries."""
     _by_words: dict[tuple[str, ...], Json] = field(init=False)
     _budget: int = field(default=_MAX_VALUES, init=False)
 
@@ -111,7 +113,8 @@ class Sampler:
         items = schema.get("items", {})
         properties = items.get("properties", {})
         names_one = "id" in properties and self._echo(properties["id"], "id", subject) is not None
-        count = 1 if names_one or lists_above > 1 or self._budget < 0 else 2 if lists_above else _LISTED
+        usual = (_LISTED if self.many or subject != self.subject else 1, 2, 1)[min(lists_above, 2)]
+        count = 1 if names_one or self._budget < 0 else usual
         limits = {key: schema[key] for key in ("minItems", "maxItems") if type(schema.get(key)) is int}
         count = min(
             max(count, min(limits.get("minItems", 0), 30 if self._budget > 0 else 1)),
@@ -137,8 +140,9 @@ class Sampler:
             kind in ("integer", "number") and isinstance(value, str) and value.isdecimal() and len(value) < 16
         ):
             value = int(value)
-        fits = type(value) in _TYPES.get(kind, ()) and value in schema.get("enum", [value])
-        return value if fits and (kind != "array" or type_of(schema.get("items", {})) == "string") else None
+        if type(value) not in _TYPES.get(kind, ()) or not within_bounds(schema, value):
+            return None
+        return value if kind != "array" or type_of(schema.get("items", {})) == "string" else None
 
     def _searched(self, schema: Schema, name: str, subject: str, index: int) -> str:
         """A search finds things that are named after what was searched for."""

@@ -1,8 +1,10 @@
 """Plausible values for a mock, from a property's name and limits. The same input gives the same value."""
 
 import math
+import operator
 import re
 import zlib
+from collections.abc import Callable
 from datetime import date, timedelta
 from functools import lru_cache
 from uuid import NAMESPACE_URL, uuid5
@@ -26,7 +28,6 @@ _BY_WORD = {
         "country": ("Portugal", "Norway", "Canada"),
         "street address": ("12 Harbour Road", "48 Mill Lane", "7 Orchard Way"),
         "phone telephone mobile": ("+1 202 555 0114", "+1 202 555 0127", "+1 202 555 0163"),
-        "zip postcode postal": ("10115", "20457", "30159"),
         "status state": ("Open", "In progress", "Done"),
         "priority severity": ("High", "Medium", "Low"),
         "currency": ("USD",),
@@ -45,6 +46,13 @@ _FORMATS = {
     "ipv4": "192.0.2.1",
     "ipv6": "2001:db8::1",
     "byte": "c2FtcGxl",
+}
+_BOUNDS: dict[str, Callable[[float, float], bool]] = {
+    **dict.fromkeys(("minimum", "minLength", "minItems"), operator.ge),
+    **dict.fromkeys(("maximum", "maxLength", "maxItems"), operator.le),
+    "exclusiveMinimum": operator.gt,
+    "exclusiveMaximum": operator.lt,
+    "multipleOf": lambda value, step: not step or not value % step,
 }
 _IMAGES = {"image", "photo", "picture", "thumbnail", "icon", "logo", "avatar"}
 _PROSE = {
@@ -74,6 +82,14 @@ def guessed_type(name: str) -> str:
     if words[0] in ("is", "has", "can") or words[-1] == "success":
         return "boolean"
     return "number" if words[-1] in _AMOUNTS else "integer" if words[-1] in _QUANTITIES else "string"
+
+
+def within_bounds(schema: Schema, value: Json) -> bool:
+    measure = len(value) if isinstance(value, str | list | dict) else value
+    limits = ((holds, _number(schema, key)) for key, holds in _BOUNDS.items())
+    return value in schema.get("enum", [value]) and all(
+        holds(measure, limit) for holds, limit in limits if limit is not None
+    )
 
 
 def sample_number(schema: Schema, name: str, index: int, *, whole: bool) -> Json:
@@ -132,6 +148,10 @@ def _text(form: str, words: tuple[str, ...], subject: str, index: int) -> str:
         return f"https://example.com/{subject}/{number}"
     if last == "id":
         return str(number)
+    if words[0] in ("zip", "postal", "postcode"):
+        return str(10115 + 342 * index)
+    if last == "state" and subject in ("address", "location"):
+        return "WA"
     if last in ("number", "code", "sku", "key", "reference"):
         return f"{subject[:3].upper()}-{1000 + number}"
     if last in _BY_WORD:
