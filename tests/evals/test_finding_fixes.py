@@ -113,7 +113,7 @@ async def test_a_wrong_argument_is_not_blamed_on_the_description(runner, project
     ("prompt", "sentence"),
     [
         ("Could you please soak number 12 for Ana?", "Use it when someone wants to soak a plant."),
-        ("Top the ferns up by Friday", "Use it when someone wants to top up a plant."),
+        ("Top the ferns up by Friday", "Use it when someone wants to top up ferns."),
         ("Show me the irrigation schedule for Kew", "Use it for questions about the irrigation schedule."),
     ],
 )

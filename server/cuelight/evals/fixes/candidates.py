@@ -143,8 +143,10 @@ def _widened(agent: Agent, function: Function, prompt: str) -> Iterator[Rewordin
     base = function.description if function.description.strip() else named
     extras = phrasing.additions(function, prompt)
     returned = phrasing.returned(function, prompt) if extras else ""
-    for extra in filter(None, [*extras[:-1], returned, *extras[-1:]]):
+    for extra in filter(None, [*extras[:2], returned, *extras[2:]]):
         yield Rewording(function, _joined(base, extra), "extended by a sentence")
+    if extras[1:]:
+        yield Rewording(function, _joined(base, " ".join(extras[:2])), "extended by two sentences")
     for extra in ["", *extras[:2]] if named else ():
         yield Rewording(function, _joined(named, extra), "rewritten from the function's name")
     # With many actions, a function is available only when its action's description matches.

@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from cuelight.matching.language import is_english
-from cuelight.matching.lexical import stem, terms, words
+from cuelight.matching.lexical import Vocabulary, stem, terms, words
 from cuelight.project.model import Function
+from cuelight.reasoners.arguments import fill_arguments
 from cuelight.reasoners.arguments.english import ARTICLES, EVERYDAY, GRAMMAR, PREPOSITIONS, word_set
 from cuelight.rules.responses.shapes import fields, result_schema
 
@@ -22,13 +23,24 @@ _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|\S+[@/]\S+')
 _TOKEN = re.compile(r"[\w'’-]+|[^\w\s]")
 _PARTICLES = word_set("aside away back down off out over up")
 # Verbs that ask for information, or that say nothing without their object.
-_EMPTY_VERBS = word_set("be do find get give have help know let list make see show take tell use")
+_EMPTY_VERBS = word_set(
+    "be do find get give got have help know let list make need put remind see show take tell use want"
+)
 _AUXILIARIES = word_set("are can could did do does is was were will would")
 _CALENDAR = word_set(
     """monday tuesday wednesday thursday friday saturday sunday morning afternoon evening night weekend
     today tomorrow yesterday tonight next last first
     one two three four five six seven eight nine ten"""
 )
+_NO_NOUNS = (
+    GRAMMAR
+    | _PARTICLES
+    | word_set(
+        """arent cant didnt doesnt dont isnt wont
+        comes goes happens knows looks means needs says seems wants works"""
+    )
+)
+_DETAIL = "…"
 _PASTED_WORDS = 5
 
 
@@ -36,25 +48,31 @@ def additions(function: Function, prompt: str) -> list[str]:
     """Sentences that could follow the description, the most natural first."""
     if not is_english(prompt) or not is_english(function.description):
         return []
-    tokens, sentences = _tokens(prompt), []
-    topics = list(dict.fromkeys(_topics(tokens)))
-    if verb := _verb(prompt):
-        things = filter(None, [_subject(function), *topics[:1]])
-        sentences += [f"Use it when someone wants to {verb} {thing}." for thing in things]
+    values = _values(function, prompt)
+    tokens = _general(function, prompt, values)
+    topics = _topics(tokens)
+    sentences = []
+    if wish := _wish(function, prompt, tokens, topics):
+        sentences.append(f"Use it when someone wants to {wish}.")
     if topics:
-        sentences.append(f"Use it for questions about {_listed(topics[:2], 'or')}.")
-    if sentences[1:] and topics:
-        sentences.append(f"{sentences[0][:-1]}, or asks about {topics[-1]}.")
+        sentences.append(
+            f"Use it for questions about {_listed([*dict.fromkeys(topics.values())][:2], 'or')}."
+        )
+    for name, value in values.items():
+        if name[2:] and value.islower() and value.replace(" ", "").isalpha() and value.count(" ") < 2:
+            sentences.append(f'The {" ".join(words(name))} can be, for example, "{value}".')
     known = set(terms(f"{function.name} {function.description}"))
-    if new := [f'"{word}"' for word in dict.fromkeys(filter(_is_telling, tokens)) if stem(word) not in known]:
-        sentences.append(f"Requests for it often mention {_listed(new[:3], 'or')}.")
+    plain = [word for word in dict.fromkeys(tokens) if _is_telling(word) and not word.endswith(("ed", "ing"))]
+    if new := [f'"{word}"' for word in plain if stem(word) not in known]:
+        sentences.append(f"Requests for it may mention {_listed(new[:3], 'or')}.")
     return sentences
 
 
 def from_name(function: Function) -> str:
     """Such as "Reserves a tool." for reserveTool. Empty when the name does not begin with a verb."""
-    verb, *rest = words(function.name) or [""]
-    if not rest or not (verb in EVERYDAY or function.read_only is False) or not _subject(function):
+    verb = next(iter(words(function.name)), "")
+    is_verb = verb not in ("post", "put", "patch") and (verb in EVERYDAY or function.read_only is False)
+    if not is_verb or not _subject(function):
         return ""
     ending = "es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s"
     does = f"{verb[:-1]}ies" if re.search("[^aeiou]y$", verb) else verb + ending
@@ -82,28 +100,51 @@ def reads_as_description(text: str, before: str, prompt: str) -> bool:
     return all(text.count(mark) <= before.count(mark) for mark in ("?", "\n", "${{", "$[", "[[", "://"))
 
 
-def _tokens(prompt: str) -> list[str]:
-    """Names keep their capital, which marks them as details. The first word loses its own."""
-    first, *rest = _TOKEN.findall(_QUOTED.sub("…", prompt)) or [""]
-    return [first.lower(), *rest]
+def _values(function: Function, prompt: str) -> dict[str, str]:
+    """The words that would be arguments. They belong to one request, and not to the function."""
+    filled = fill_arguments(function, prompt).arguments
+    return {name: value for name, value in filled.items() if isinstance(value, str) and value != prompt}
 
 
-def _verb(prompt: str) -> str:
-    """What the user wants done, when the sentence's shape leaves no doubt that the word is a verb."""
-    lead_ins = list(_LEAD_IN.finditer(prompt))
-    first, *rest = _tokens(prompt[lead_ins[-1].end() :] if lead_ins else prompt)
-    if not first.isalpha() or first in GRAMMAR or not rest:
+def _general(function: Function, prompt: str, values: Mapping[str, str]) -> list[str]:
+    """The prompt's tokens, with a mark in the place of each quotation, value and slip of the keyboard."""
+    own = words(f"{function.name} {function.description} {' '.join(function.parameter_nodes)}")
+    vocabulary = Vocabulary(own)
+    particular = {word for value in values.values() for word in words(value)} - set(own)
+
+    def kept(token: str) -> str:
+        _, trust = vocabulary.term_for(token) or ("", 1)
+        return _DETAIL if token in particular or (trust < 1 and token not in EVERYDAY) else token
+
+    # Names keep their capital, which marks them as details. The first word loses its own.
+    first, *rest = _TOKEN.findall(_QUOTED.sub(_DETAIL, prompt)) or [""]
+    return [kept(token) for token in (first.lower(), *rest)]
+
+
+def _wish(function: Function, prompt: str, tokens: Sequence[str], topics: Mapping[int, str]) -> str:
+    """A verb and its object, when the sentence's shape leaves no doubt that the word is a verb."""
+    text = _QUOTED.sub(_DETAIL, prompt)
+    lead_ins = list(_LEAD_IN.finditer(text))
+    start = len(_TOKEN.findall(text[: lead_ins[-1].end()])) if lead_ins else 0
+    verb, *rest = tokens[start:] or [""]
+    if not _is_common_word(verb) or not rest:
         return ""
     has_object = rest[0] in ARTICLES | _PARTICLES | {"me", "us", "it"} or any(map(str.isdigit, rest[:2]))
-    if not lead_ins and (not has_object or re.search("[^s]s$|..ing$|[^e]ed$", first)):
+    if not lead_ins and (not has_object or re.search("[^s]s$|..ing$|[^e]ed$", verb)):
         return ""
     clause = list(takewhile(lambda word: word in _PARTICLES or word not in PREPOSITIONS, rest[:4]))
     particle = next((word for word in clause if word in _PARTICLES), "")
-    return f"{first} {particle}" if particle else "" if first in _EMPTY_VERBS else first
+    if verb in _EMPTY_VERBS and not particle:
+        return ""
+    # The verb keeps its own object. A number or a name stands for what the function acts on.
+    at = start + 1 + (rest[0] in _PARTICLES | {"me", "us"})
+    thing = topics.get(at) or (not any(map(_is_telling, clause)) and _subject(function))
+    return " ".join(filter(None, [verb, particle, thing])) if thing else ""
 
 
-def _topics(tokens: Sequence[str]) -> Iterator[str]:
-    """The common nouns that follow an article or a preposition, each with the word that qualifies it."""
+def _topics(tokens: Sequence[str]) -> dict[int, str]:
+    """The common nouns that follow an article or a preposition, by the position of that word."""
+    topics = {}
     for position, opener in enumerate(tokens):
         if opener not in ARTICLES | PREPOSITIONS | {"many", "much"} or opener == "to":
             continue
@@ -114,14 +155,18 @@ def _topics(tokens: Sequence[str]) -> Iterator[str]:
             run.pop()
         while run and (run[-1] in _CALENDAR or run[-1].endswith(("ed", "ly", "able"))):
             run.pop()
-        if any(map(_is_telling, run[-2:])):
-            noun = " ".join(run[-2:])
-            is_bare = _is_plural(noun) or opener in PREPOSITIONS | {"much", "some", "any"}
-            yield noun if is_bare else f"the {noun}" if opener in ("the", "your") else _with_article(noun)
+        noun = " ".join(run[-2:])
+        if not any(map(_is_telling, run[-2:])):
+            continue
+        if _is_plural(noun) or opener in ("much", "some", "any"):
+            topics[position] = noun
+        elif opener in ARTICLES:
+            topics[position] = f"the {noun}" if opener in ("the", "your") else _with_article(noun)
+    return topics
 
 
 def _is_common_word(token: str) -> bool:
-    return token.isalpha() and token.islower() and token not in GRAMMAR | _PARTICLES
+    return token.isalpha() and token.islower() and token not in _NO_NOUNS
 
 
 def _is_telling(token: str) -> bool:
