@@ -235,4 +235,5 @@ async def test_knowledge_is_quoted_with_a_citation_and_nothing_is_made_up(conver
     assert "[1]:\nFerns need watering twice a week." in turn.reply
     assert turn.citations[0].file.endswith("ferns.txt")
     assert "once a month" in (await ask("and cacti?")).reply
-    assert "GraphicArt, which is not simulated" in (await ask("Draw a picture of a dragon")).reply
+    turn = await ask("Draw a picture of a dragon")
+    assert turn.reply.startswith("I chose GraphicArt.") and not turn.citations

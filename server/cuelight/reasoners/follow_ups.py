@@ -10,10 +10,12 @@ from cuelight.orchestrator.interfaces import TurnContext
 from cuelight.orchestrator.records import Call
 from cuelight.reasoners import references
 from cuelight.reasoners.arguments.assignment import Filled
+from cuelight.reasoners.arguments.english import PREPOSITIONS
 from cuelight.reasoners.arguments.filling import completed, read_values, with_values
 from cuelight.reasoners.arguments.flags import ANSWERS, flag_value
+from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
-from cuelight.reasoners.arguments.slots import Holds, Slot, form_of
+from cuelight.reasoners.arguments.slots import Slot, form_of
 from cuelight.reasoners.arguments.translation import fold
 from cuelight.reasoners.arguments.values import fits
 from cuelight.reasoners.arguments.words import Prompt, read_prompt
@@ -29,7 +31,8 @@ _CONTINUATION = re.compile(
     r"|what is with|for|in|with|by|from|on)\b"
 )
 _CLEAR_CONTINUATION = re.compile(
-    r"(?:\w+ (?:, )?)?(?:(?:what|how) about|(?:and|same|now) (?:for|in|with|by|from|on)) |and [^,.]*\?$|.* instead\b"
+    r"(?:\w+ (?:, )?)?(?:(?:what|how) about|(?:and|same|now) (?:for|in|with|by|from|on)) "
+    r"|and [^,.]*\?$|.* instead\b"
 )
 _PASSAGES = (Holds.TEXT, Holds.QUERY, Holds.EXPRESSION)
 _NAMING = (Holds.PERSON, Holds.PLACE, Holds.NAME, Holds.LABEL)
@@ -40,7 +43,7 @@ def withdraws(prompt: str) -> bool:
 
 
 def answered(waiting: Sequence[Call], turn: TurnContext, today: date) -> list[Call]:
-    """The calls that waited for a value, the first with the answer. None when the prompt is no answer."""
+    """The calls that waited for a value, the first with the answer. Empty when the prompt is none."""
     calls = [call for earlier in waiting if (call := _carried_over(earlier, turn))]
     if not calls or not (call := completed(calls[0], today)).missing:
         return []
@@ -127,7 +130,10 @@ def varied_search(search_text: str, turn: TurnContext) -> str:
     names = list(re.finditer(r"(?<=\w )[A-Z]\w+(?: [A-Z]\w+)*", search_text))
     if len(names) == 1 and subject[0].isupper():
         return search_text[: names[0].start()] + subject + search_text[names[0].end() :]
-    return f"{search_text.rstrip('?.! ')}, {subject}"
+    # "And for contractors?" narrows the last search, and "and sick leave?" replaces it.
+    lead = prompt.words[telling[0] - 1]
+    narrows = lead.gloss in PREPOSITIONS - {"about"}
+    return f"{search_text.rstrip('?.! ')} {lead.text} {subject}" if narrows else subject
 
 
 def _continues(prompt: Prompt) -> bool:

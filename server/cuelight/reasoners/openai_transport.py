@@ -114,7 +114,7 @@ class OpenAiTransport:
         credential = {"api-key": key} if "api-version" in query else {"Authorization": f"Bearer {key}"}
 
         async def own_headers_only(request: "httpx2.Request") -> None:
-            # The package adds keys and accounts from the environment whatever the endpoint, and tells of the machine.
+            # The package adds keys from the environment, whatever the endpoint, and describes the machine.
             for name in set(request.headers) - _PLAIN_HEADERS:
                 del request.headers[name]
             request.headers.update(credential if key else {})

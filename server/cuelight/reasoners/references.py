@@ -10,10 +10,12 @@ from attrs import frozen
 from cuelight.matching import lexical
 from cuelight.matching.lexical import stem
 from cuelight.orchestrator.records import Call, CallResult
+from cuelight.orchestrator.wording import singular
 from cuelight.project.model import Function
 from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.filling import completed, place
-from cuelight.reasoners.arguments.slots import Holds, Slot, form_of
+from cuelight.reasoners.arguments.holds import Holds
+from cuelight.reasoners.arguments.slots import Slot, form_of
 from cuelight.reasoners.arguments.values import fits
 from cuelight.reasoners.arguments.words import Prompt, read_prompt, stems
 from cuelight.syntax.tree import Json
@@ -36,7 +38,7 @@ def takes_reference(function: Function) -> bool:
 
 
 def put_in_full(text: str, earlier: Sequence[CallResult]) -> str:
-    """ "Close it" as "Close ticket 88", for matching to work on."""
+    """Turn "close it" into "close ticket 88", for matching to work on."""
     prompt = read_prompt(text)
     pointer = _pointer(prompt)
     if pointer is None or not earlier:
@@ -60,7 +62,7 @@ def resolved(call: Call, text: str, earlier: Sequence[CallResult], today: date) 
     before_noun = [word for word, noun in pairwise(prompt.words) if noun.stem == stem(_noun(call.function))]
     indefinite = any(word.gloss in ("a", "an", "another", "other") for word in before_noun)
     if any(word.role == "content" and word.stem not in form.subject for word in before_noun):
-        earlier = [result for result in earlier if _named_item(prompt, result.items)]
+        earlier = [result for result in earlier if _named_item(prompt, result)]
     arguments, origins = deepcopy(dict(call.arguments)), dict(call.origins)
     for slot in form.slots:
         needed = ".".join(slot.path) in call.missing and slot.holds is Holds.ID and not indefinite
@@ -110,19 +112,13 @@ def _noun(function: Function) -> str:
         if word not in english.EVERYDAY | english.GRAMMAR and word not in ("id", "details", "api")
     ]
     noun = nouns[-1] if nouns else words[-1] if len(words) > 1 else ""
-    return (
-        noun[:-3] + "y"
-        if noun.endswith("ies")
-        else noun
-        if noun.endswith(("ss", "us"))
-        else noun.removesuffix("s")
-    )
+    return singular(noun)
 
 
 def _facts(prompt: Prompt, result: CallResult) -> Iterator[_Fact]:
     """What was sent comes first, since a mock may answer with another id than it was asked for."""
     function = result.call.function
-    item = _item_meant(prompt, result.items)
+    item = _item_meant(prompt, result)
     source = f"from the {'mocked ' * result.mocked}result of {function.name}"
     sources = [(result.call.arguments, f"from the earlier call to {function.name}"), (item, source)]
     for fields, origin in sources if len(result.items) < 2 else reversed(sources):
@@ -131,17 +127,21 @@ def _facts(prompt: Prompt, result: CallResult) -> Iterator[_Fact]:
                 yield _Fact(key, value, function, origin)
 
 
-def _item_meant(prompt: Prompt, items: Sequence[Json]) -> Json:
+def _item_meant(prompt: Prompt, result: CallResult) -> Json:
+    items = result.items
     if len(items) < 2:
         return items[0] if items else None
     for index in range(len(prompt.words)):
         if (position := _position(prompt, index)) is not None:
             return items[position] if position < len(items) else None
-    return _named_item(prompt, items)
+    return _named_item(prompt, result)
 
 
-def _named_item(prompt: Prompt, items: Sequence[Json]) -> Json:
-    said = {word.stem for word in prompt.words if word.role == "content"}
+def _named_item(prompt: Prompt, result: CallResult) -> Json:
+    items = result.items
+    said = {word.stem for word in prompt.words if word.role == "content"} - form_of(
+        result.call.function
+    ).title
     overlaps = [
         len(said & {*stems(f"{item.get('name', '')} {item.get('title', '')}")})
         if isinstance(item, dict)

@@ -7,7 +7,8 @@ from cuelight.orchestrator.interfaces import Reply
 from cuelight.orchestrator.records import Call, CallResult, CapabilityUse, Citation, Passage
 from cuelight.orchestrator.wording import as_text, counted, shortened
 from cuelight.project.model import Agent
-from cuelight.reasoners.arguments.slots import Holds, Slot, form_of
+from cuelight.reasoners.arguments.holds import Holds
+from cuelight.reasoners.arguments.slots import Slot, form_of
 from cuelight.syntax.tree import Json
 
 MOCK_NOTE = "The data is mocked: nothing was sent, and nothing has changed."
@@ -17,6 +18,7 @@ _FIELDS_IN_A_LIST = 4
 _FIELDS_ALONE = 10
 _QUOTED_PASSAGES = 3
 _PASSAGE_MARGIN = 0.1
+_WEAK_PASSAGE = 0.4
 _TITLE_KEYS = ("title", "name", "display name", "subject", "short description", "summary", "heading", "label")
 
 
@@ -64,11 +66,11 @@ def _result_lines(result: CallResult, citations: list[Citation]) -> Iterator[str
         mocked = " This outcome is mocked." if result.mocked and result.status != "not_simulated" else ""
         yield f"I have no result from {called}. {result.failure}{mocked}"
         return
-    items = result.items or ([] if _is_empty(result.body) else [result.body])
+    items = _listed(result.items or [result.body])
     if not items:
         yield f"{called} found nothing." if call.function.read_only else f"{called} succeeded."
     elif len(items) == 1:
-        yield f"{called} returned{_marker(result, 0, citations)}:"
+        yield f"{called} returned{_marker(result, items, 0, citations)}:"
         fields = _fields(items[0])
         yield from (f"• {label}: {text}" for label, text in list(fields.items())[:_FIELDS_ALONE])
         if not fields:
@@ -78,20 +80,33 @@ def _result_lines(result: CallResult, citations: list[Citation]) -> Iterator[str
     else:
         yield f"{called} returned {counted(len(items), 'result')}:"
         for index, item in enumerate(items[:_LISTED_ITEMS]):
-            yield f"{index + 1}. {_summary(item)}{_marker(result, index, citations)}"
+            yield f"{index + 1}. {_summary(item)}{_marker(result, items, index, citations)}"
         if len(items) > _LISTED_ITEMS:
             yield f"…and {len(items) - _LISTED_ITEMS} more."
 
 
-def _is_empty(body: Json) -> bool:
-    return body in (None, "", [], {}) or (isinstance(body, dict) and [] in body.values())
+def _listed(items: Sequence[Json]) -> Sequence[Json]:
+    """The results, also where they stand in a list that no `data_path` or usual name picks out."""
+    only = items[0]
+    if len(items) > 1 or isinstance(only, list):
+        return items if len(items) > 1 else only
+    if only in (None, "", {}):
+        return []
+    lists = [value for value in only.values() if isinstance(value, list)] if isinstance(only, dict) else []
+    wraps = (
+        len(lists) == 1
+        and len(only) <= 3
+        and "id" not in only
+        and all(isinstance(entry, dict) for entry in lists[0])
+    )
+    return lists[0] if wraps else items
 
 
-def _marker(result: CallResult, index: int, citations: list[Citation]) -> str:
+def _marker(result: CallResult, items: Sequence[Json], index: int, citations: list[Citation]) -> str:
     """An item without a link may have no citation, and then the two lists do not line up."""
-    if len(result.citations) == max(len(result.items), 1):
+    if len(result.citations) == len(items):
         return f" [{cite(result.citations[index], citations)}]"
-    item = as_text(result.items[index] if result.items else result.body)
+    item = as_text(items[index])
     own = next(
         (citation for citation in result.citations if citation.url and as_text([citation.url])[1:-1] in item),
         None,
@@ -145,11 +160,14 @@ def _knowledge_paragraphs(uses: Sequence[CapabilityUse], citations: list[Citatio
         for passage in found[:_QUOTED_PASSAGES]:
             if passage.score >= found[0].score - _PASSAGE_MARGIN:
                 citation = passage_citation(passage)
-                yield f"From {citation.title} [{cite(citation, citations)}]:\n{passage.text}"
+                source = ", ".join(dict.fromkeys(filter(None, (citation.title, passage.location))))
+                weak = passage is found[0] and passage.score < _WEAK_PASSAGE
+                lead = "The nearest that I found, which may not answer it, is from" if weak else "From"
+                yield f"{lead} {source} [{cite(citation, citations)}]:\n{passage.text}"
     for use in uses:
         name, cause = use.capability.name, use.log[-1] if use.log else ""
         if use.status == "not_simulated":
-            yield f"I chose {name}, which is not simulated here, so I have no result. {cause}".strip()
+            yield f"I chose {name}. {cause or 'It is not simulated here, so I have no result.'}"
         elif use.status == "failed":
             yield f"The search of {name} failed. {cause}".strip()
         elif not citations:

@@ -1,4 +1,4 @@
-"""Offers an agent's functions and capabilities to a language model as tools, and checks what it sends back."""
+"""Offers functions and capabilities to a language model as tools, and checks what it sends back."""
 
 import json
 import re

@@ -22,55 +22,56 @@ GRAMMAR = (
     ARTICLES
     | PREPOSITIONS
     | word_set(
-        """_ 's i me we us you he him she it they them that there here who whom whose what when where why how
-        and or but nor so if then because while whether though although also too not no yes am is are was were
-        be been being do does did done have has had having can could will would shall should may might must
-        im ive id_ ill youre whats whos wheres hows thats theres lets let please pls plz kindly thanks thank
-        hi hey hello ok okay oh well just only even still already yet again ever never now very really quite
-        rather more most less least much many few both either neither other another such same own else instead
-        anything something everything nothing anyone someone everyone anybody somebody everybody nobody
-        anywhere somewhere mine ours yours myself one ones etc back down away maybe perhaps actually enough"""
+        """_ 's i me we us you he him she it they them that there here who whom whose what when where why
+        how and or but nor so if then because while whether though although also too not no yes am is are
+        was were be been being do does did done have has had having can could will would shall should may
+        might must im ive id_ ill youre whats whos wheres hows thats theres lets let please pls plz kindly
+        thanks thank hi hey hello ok okay oh well just only even still already yet again ever never now very
+        really quite rather more most less least much many few both either neither other another such same
+        own else instead anything something everything nothing anyone someone everyone anybody somebody
+        everybody nobody anywhere somewhere mine ours yours myself one ones etc back down away maybe perhaps
+        actually enough"""
     )
 )
 
 _VERBS = word_set(
     """add allow analyse analyze answer apply approve arrange ask assign assist attach become begin believe
     block book bring browse build built bump buy bought calculate call came cancel care change charge check
-    choose clear close come compare complete configure confirm consider contain continue convert copy correct
-    cover create decide delete demonstrate describe determine discover discuss display download draft drop
-    edit enable enjoy ensure enter exist expect explain explore feature feel fetch figure file fill filter
-    find finish fix follow forget forward found gave generate get give given go goes gone got grab guess hand
-    handle happen hear heard help hold hope identify include inform insert invite involve jot keep knew know
-    known leave left like list listen locate log look love made make manage mark mean mention mind modify move
-    need note notify obtain offer open order pay perform pick place plan play post prefer prepare present
-    provide publish pull push put raise read reassign receive recommend record refer register reject relate
-    remember remind remove rename reopen replace reply report request require reschedule reserve resolve
-    retrieve return review run said save saw say schedule search see seek seem seen select send sent set
-    share show sign sit sort speak specify spend spent start stay stop submit suggest summarise summarize
-    switch take taken talk tell think told took track try turn understand update upload use verify view visit
-    wait want watch went wish wonder work write written wrote name title label bill lend borrow plot
-    accept achieve act agree appear archive attend avoid belong break broke call carry catch cause chase
-    collect cost count cut deal deliver drive drop eat end fail fall fit grant hate hire hit join kill lead
-    learn lift live lock lose lost meet met miss owe paid pass point prompt quit reach ring rise sell serve
-    ship shut sold solve sound stand stick suit suppose teach tend test text throw touch treat trigger undo
-    walk wear win won worry"""
+    choose clear close come compare complete configure confirm consider contain continue convert copy
+    correct cover create decide delete demonstrate describe determine discover discuss display download
+    draft drop edit enable enjoy ensure enter exist expect explain explore feature feel fetch figure file
+    fill filter find finish fix follow forget forward found gave generate get give given go goes gone got
+    grab guess hand handle happen hear heard help hold hope identify include inform insert invite involve
+    jot keep knew know known leave left like list listen locate log look love made make manage mark mean
+    mention mind modify move need note notify obtain offer open order pay perform pick place plan play post
+    prefer prepare present provide publish pull push put raise read reassign receive recommend record refer
+    register reject relate remember remind remove rename reopen replace reply report request require
+    reschedule reserve resolve retrieve return review run said save saw say schedule search see seek seem
+    seen select send sent set share show sign sit sort speak specify spend spent start stay stop submit
+    suggest summarise summarize switch take taken talk tell think told took track try turn understand update
+    upload use verify view visit wait want watch went wish wonder work write written wrote name title label
+    bill lend borrow plot accept achieve act agree appear archive attend avoid belong break broke carry
+    catch cause chase collect cost count cut deal deliver drive eat end fail fall fit grant hate hire hit
+    join kill lead learn lift live lock lose lost meet met miss owe paid pass point prompt quit reach ring
+    rise sell serve ship shut sold solve sound stand stick suit suppose teach tend test text throw touch
+    treat trigger undo walk wear win won worry"""
 )
 QUALITIES = word_set(
-    """bad big busy cheap clear due early easy empty far fast happy hard heavy high huge important large late
-    little long low main major near normal odd overall own poor popular previous quiet real safe slow small
-    sorry special strange upcoming weird worse worst worth outstanding
-    able available best better big certain cool current different entire exact existing favorite favourite
-    fine free full further general good great interested interesting kind latest new newest next last nice
-    old particular possible quick ready recent relevant right several short similar simple specific sure top
-    total urgent useful usual various whole wrong first later soon today tomorrow yesterday tonight"""
+    """bad big busy cheap clear due early easy empty far fast happy hard heavy high huge important large
+    late little long low main major near normal odd overall own poor popular previous quiet real safe slow
+    small sorry special strange upcoming weird worse worst worth outstanding able available best better
+    certain cool current different entire exact existing favorite favourite fine free full further general
+    good great interested interesting kind latest new newest next last nice old particular possible quick
+    ready recent relevant right several short similar simple specific sure top total urgent useful usual
+    various whole wrong first later soon today tomorrow yesterday tonight"""
 )
 _THINGS = word_set(
     """amount chance choice deal end form front half home issue level line matter moment morning afternoon
-    evening night weekend quarter order pair period place problem question reason rest sale side situation start state step
-    system team version world
-    bit case couple data detail entry example fact idea info information item lot mood number option overview
-    part people person piece result rundown sort stuff summary thing time type way day week month year hour
-    minute currently lately recently ideally preferably especially specifically possibly exactly"""
+    evening night weekend quarter order pair period place problem question reason rest sale side situation
+    start state step system team version world bit case couple data detail entry example fact idea info
+    information item lot mood number option overview part people person piece result rundown sort stuff
+    summary thing time type way day week month year hour minute currently lately recently ideally preferably
+    especially specifically possibly exactly"""
 )
 
 # Everyday words of a request. One can be part of a value, but is a value only when labelled as one.
@@ -92,7 +93,7 @@ RELATED = {
     "rating score": "star rated",
     "age": "old aged",
     "quantity count": "unit piece copy box x",
-    "passenger guest adult attendee seat traveler ticket": "people person adult passenger guest seat",
+    "passenger guest adult attendee seat ticket": "people person adult passenger guest seat",
     "actor cast starring": "with star starring feature featuring actor actress",
     "assigned assignee owner": "assign reassign give hand",
     "title subject name": "titled entitled called named rename retitle",
@@ -128,7 +129,7 @@ PARAPHRASES = {
 }
 
 _QUESTION_WORDS = word_set(
-    "what whats which who whos when where how why is are was were do does did has have can could"
+    """what whats which who whos when where how why is are was were do does did has have can could"""
 )
 
 

@@ -1,39 +1,43 @@
 """Scores a mention as the value of a slot: by its kind, the words around it and its preposition."""
 
-import re
-from collections.abc import Iterator, Sequence
-
-from attrs import frozen
-
 from cuelight.reasoners.arguments import english
+from cuelight.reasoners.arguments.context import MEASURES, Context
 from cuelight.reasoners.arguments.english import word_set
+from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
-from cuelight.reasoners.arguments.moments import CALENDAR
-from cuelight.reasoners.arguments.slots import Form, Holds, Slot
-from cuelight.reasoners.arguments.words import Prompt
+from cuelight.reasoners.arguments.slots import Form, Slot
 
 ENOUGH = 1.0
 """The score from which a mention is taken as a value."""
 
+
+def _weights(**by_kind: float) -> dict[Kind, float]:
+    return {Kind[kind.upper()]: weight for kind, weight in by_kind.items()}
+
+
 # How likely a mention of each kind is to be a slot's value, before anything around it is read.
-_AFFINITY: dict[Holds, dict[Kind, float]] = {
-    Holds.ID: {Kind.CODE: 1.3, Kind.COMPOUND: 0.1, Kind.NUMBER: 1.0, Kind.QUOTED: 0.4, Kind.EMAIL: 0.6, Kind.NAME: -0.5, Kind.WORD: -0.7},
-    Holds.NUMBER: {Kind.NUMBER: 0.65, Kind.ARTICLE: -0.5},
-    Holds.LIMIT: {Kind.NUMBER: 0.3},
-    Holds.YEAR: {Kind.YEAR: 1.5},
-    Holds.DATE: {Kind.DAY: 1.3},
-    Holds.TIME: {Kind.CLOCK: 1.3},
-    Holds.DATETIME: {Kind.DAY: 1.2, Kind.CLOCK: 1.3},
-    Holds.EMAIL: {Kind.EMAIL: 1.6},
-    Holds.URL: {Kind.URL: 1.8, Kind.CODE: -0.1, Kind.QUOTED: -0.1},
-    Holds.PERSON: {Kind.NAME: 0.9, Kind.QUOTED: 0.7, Kind.EMAIL: 1.5, Kind.CODE: 0.1, Kind.COMPOUND: 0.0, Kind.PHRASE: 0.0, Kind.WORD: -0.6},
-    Holds.PLACE: {Kind.NAME: 0.7, Kind.ADDRESS: 1.1, Kind.POSTCODE: 1.3, Kind.NUMBER: -0.3, Kind.QUOTED: 0.6, Kind.PHRASE: 0.0, Kind.WORD: -0.6},
-    Holds.NAME: {Kind.QUOTED: 1.0, Kind.NAME: 0.85, Kind.CODE: 0.85, Kind.COMPOUND: 0.5, Kind.PHRASE: 0.35, Kind.WORD: -0.5},
-    Holds.LABEL: {Kind.QUOTED: 0.6, Kind.NAME: 0.55, Kind.CODE: 0.5, Kind.COMPOUND: 0.5, Kind.URL: 0.3, Kind.PHRASE: 0.2, Kind.NUMBER: -0.4, Kind.WORD: -0.4},
-    Holds.QUERY: {Kind.QUOTED: 1.3},
-    Holds.TEXT: {Kind.QUOTED: 1.2},
-    Holds.EXPRESSION: {Kind.QUOTED: -0.2, Kind.CODE: -0.2},
-}  # fmt: skip
+_AFFINITY = {
+    Holds.ID: _weights(code=1.3, compound=0.1, number=1.0, quoted=0.4, email=0.6, name=-0.5, word=-0.7),
+    Holds.NUMBER: _weights(number=0.65, article=-0.5),
+    Holds.LIMIT: _weights(number=0.3),
+    Holds.YEAR: _weights(year=1.5),
+    Holds.DATE: _weights(day=1.3),
+    Holds.TIME: _weights(clock=1.3),
+    Holds.DATETIME: _weights(day=1.2, clock=1.3),
+    Holds.EMAIL: _weights(email=1.6),
+    Holds.URL: _weights(url=1.8, code=-0.1, quoted=-0.1),
+    Holds.PERSON: _weights(name=0.9, quoted=0.7, email=1.5, code=0.1, compound=0.0, phrase=0.0, word=-0.6),
+    Holds.PLACE: _weights(
+        name=0.7, address=1.1, postcode=1.3, number=-0.3, quoted=0.6, phrase=0.0, word=-0.6
+    ),
+    Holds.NAME: _weights(quoted=1.0, name=0.85, code=0.85, compound=0.5, phrase=0.35, word=-0.5),
+    Holds.LABEL: _weights(
+        quoted=0.6, name=0.55, code=0.5, compound=0.5, url=0.3, phrase=0.2, number=-0.4, word=-0.4
+    ),
+    Holds.QUERY: _weights(quoted=1.3),
+    Holds.TEXT: _weights(quoted=1.2),
+    Holds.EXPRESSION: _weights(quoted=-0.2, code=-0.2),
+}
 _OPTION_AFFINITY = {"enum": 1.7, "code": 1.5, "description": 1.45, "custom": 1.2, "part": 1.1}
 
 _LEADS = {
@@ -56,127 +60,10 @@ _UPPER_NAMES = word_set(
 )
 _LOWER_LEADS = word_set("from since after between least over above more starting leaving departing")
 _UPPER_LEADS = word_set("to until till through before by under below most less and - into ending returning")
-_BEFORE_A_VALUE = word_set("the a an my than") | english.CURRENCIES
-_MEASURES = word_set("day week month year hour minut min peopl person item result %") | english.CURRENCIES
 _COUNTERS = word_set("quantity qty count")
 _CLOSED_SETS = word_set("status state priority severity sort order direction format unit units mode")
-_TRAILING_BOUND = re.compile(
-    r"(?:\w+ )?(?:at |or )?(?:(?P<least>least|minimum|(?<=or )(?:more|above|higher))|most|max|(?<=or )(?:less|fewer))\b"
-)
 _GOODS = word_set("item items product dish food")
 _STAMPS = word_set("created modified updated")
-
-
-@frozen
-class Context:
-    """Where a mention stands in its prompt."""
-
-    before: Sequence[tuple[str, float]]
-    """The stems before it, each with how closely it is tied to it."""
-    after: Sequence[tuple[str, float]]
-    lead: str
-    """The word that leads into it, articles aside."""
-    linked: bool
-    """A word such as "is" or a colon ties it to the label before it."""
-    counts: bool
-    """A noun follows it."""
-    article: str
-    """The one before it, if any."""
-    spelt: bool
-    """It starts with a letter, as a number in words does."""
-    is_order: bool
-    """It opens the prompt, and a definite object follows."""
-    is_all: bool
-    """It opens a prompt of a few words."""
-
-
-def context_of(prompt: Prompt, mention: Mention, form: Form) -> Context:
-    words = prompt.words
-    before, linked = _before(prompt, mention, form)
-    numbered = any(word.role in ("number", "literal") for word in words[1:3])
-
-    return Context(
-        before,
-        list(_after(prompt, mention, form)),
-        _lead(prompt, mention),
-        linked,
-        counts=any(word.role == "content" for word in words[mention.stop : mention.stop + 1]),
-        article=prompt.gloss(mention.start - 1)
-        if prompt.gloss(mention.start - 1) in english.ARTICLES
-        else "",
-        spelt=words[mention.start].text[0].isalpha(),
-        is_order=mention.start == 0 and (numbered or prompt.gloss(1) in english.ARTICLES),
-        is_all=mention.start == 0 and len(words) <= 3,
-    )
-
-
-def _lead(prompt: Prompt, mention: Mention) -> str:
-    index = mention.start - 1
-    while prompt.gloss(index) in _BEFORE_A_VALUE:
-        index -= 1
-    bound = [prompt.gloss(after) for after in range(mention.stop, mention.stop + 3)]
-    if mention.kind is Kind.NUMBER and (trailing := _TRAILING_BOUND.match(" ".join(bound))):
-        return "least" if trailing["least"] else "most"
-    lead, earlier = prompt.gloss(index), prompt.gloss(index - 1)
-    if earlier in ("less", "more", "before", "after", "near") and lead in ("of", "as", "to", "that"):
-        return earlier
-    if mention.kind is Kind.DAY and mention.value.day != mention.value.last_day and lead in ("of", "from"):
-        return "in"  # "From last month" takes in all of it.
-    if prompt.language == "en":
-        return lead
-    # "De" and "von" mean "from" as well as "of", and "à" means "at" unless it ends a range.
-    ends_range = any(word.role in ("number", "literal") for word in prompt.words[max(index - 2, 0) : index])
-    if (
-        lead == "to"
-        and mention.kind is Kind.CLOCK
-        and (not ends_range or prompt.gloss(index - 1) in CALENDAR)
-    ):
-        return "at"
-    partitive = mention.kind is Kind.PHRASE and prompt.words[index].text.lower() in ("des", "du")
-    return "from" if lead == "of" and not partitive else "" if partitive else lead
-
-
-def _before(prompt: Prompt, mention: Mention, form: Form) -> tuple[list[tuple[str, float]], bool]:
-    before: list[tuple[str, float]] = []
-    tie, reached_label, linked = 1.0, False, False
-    for index in range(mention.start - 1, max(-1, mention.start - 8), -1):
-        word = prompt.words[index]
-        if word.gloss in english.SENTENCE_ENDS:
-            break
-        if word.role in ("number", "literal"):
-            tie, reached_label = 0.2, True
-        elif not reached_label and (word.gloss in english.LINKERS or word.gloss in english.CURRENCIES):
-            linked |= word.gloss in (":", "=", "is", "as", "be", "to", "called", "named", "titled")
-            before.append((word.stem, tie))
-        elif word.role in ("grammar", "mark"):
-            before.append((word.stem, 0.0 if reached_label else tie))
-            tie, reached_label = min(tie, 0.25 if reached_label or word.gloss in (",", "and") else 0.55), True
-        else:
-            # The "bedrooms" of "3 bedrooms" already labels the number before it.
-            spoken_for = index > 0 and prompt.words[index - 1].role == "number" and word.gloss.endswith("s")
-            # A function's own noun says what is wanted, and labels only what stands right beside it.
-            if tie > 0.8 or word.stem not in form.title:
-                before.append((word.stem, tie * (0.4 if spoken_for and not linked else 1)))
-            tie, reached_label = tie * 0.85, True
-    return before, linked
-
-
-def _after(prompt: Prompt, mention: Mention, form: Form) -> Iterator[tuple[str, float]]:
-    tie = 1.0
-    for word in prompt.words[mention.stop : mention.stop + 4]:
-        if word.gloss in english.SENTENCE_ENDS or word.gloss == "," or word.role in ("number", "literal"):
-            return
-        if word.role == "grammar" and word.gloss not in english.CURRENCIES:
-            linking = word.gloss in ("as", "or", "more", "'s", "is") or (
-                tie < 1 and word.gloss in english.ARTICLES
-            )
-            tie *= 0.9 if linking else 0.35
-        else:
-            # A verb points at its object, which comes after it.
-            verb = word.role == "everyday" and word.stem not in form.subject and word.stem not in _MEASURES
-            if tie > 0.7 or word.stem not in form.title:
-                yield word.stem, tie * (0.4 if verb else 1)
-            tie *= 0.6 if mention.kind is Kind.NUMBER else 0.8
 
 
 def labelling(slot: Slot, mention: Mention, context: Context) -> float:
@@ -199,17 +86,17 @@ def affinity(slot: Slot, mention: Mention) -> float | None:
         return _OPTION_AFFINITY[mention.option.source] + 0.1 * (mention.stop - mention.start - 1)
     if slot.holds is Holds.YEAR and mention.kind is Kind.DAY:
         return 1.4 if (mention.value.last_day - mention.value.day).days > 360 else 0.2
+    if slot.holds is Holds.CHOICE and mention.kind is Kind.DAY:
+        return 1.2 if "monday" in slot.options and mention.value.day == mention.value.last_day else None
     return _AFFINITY.get(slot.holds, {}).get(mention.kind)
 
 
 def end_of(slot: Slot) -> int:
     """-1 for the start of a range or a journey, 1 for its end, 0 for neither."""
-    for name in slot.names:
-        if name in _LOWER_NAMES or name in _UPPER_NAMES:
-            return (
-                0 if slot.holds is Holds.PERSON and len(slot.names) > 1 else 1 if name in _UPPER_NAMES else -1
-            )
-    return 0
+    if slot.holds is Holds.PERSON and len(slot.names) > 1:
+        return 0  # As in `assignedTo`.
+    ends = ((name in _UPPER_NAMES) - (name in _LOWER_NAMES) for name in slot.names)
+    return next(filter(None, ends), 0)
 
 
 def score(slot: Slot, mention: Mention, context: Context, label: float, rival: float, form: Form) -> float:
@@ -253,7 +140,7 @@ def _as_number(slot: Slot, context: Context, label: float, form: Form) -> float:
         return -0.5  # Its numbers are codes, which people say by name.
     if slot.holds is Holds.ID and (context.spelt or context.lead in _LEADS[Holds.LIMIT]):
         return -1.5
-    if context.after and context.after[0][0] in _MEASURES and context.after[0][1] == 1:
+    if context.after and context.after[0][0] in MEASURES and context.after[0][1] == 1:
         return -1.5
     return -0.6 * (context.counts and _COUNTERS.isdisjoint(slot.names))
 

@@ -8,8 +8,10 @@ from datetime import date, datetime, time
 from cuelight.orchestrator.records import Call
 from cuelight.project.model import Function
 from cuelight.reasoners.arguments.assignment import Filled, assign
-from cuelight.reasoners.arguments.mentions import Kind, respelt
-from cuelight.reasoners.arguments.slots import Holds, Path, Slot, form_of, settled
+from cuelight.reasoners.arguments.holds import Holds
+from cuelight.reasoners.arguments.mentions import Kind
+from cuelight.reasoners.arguments.respelling import respelt
+from cuelight.reasoners.arguments.slots import Path, Slot, form_of, settled
 from cuelight.reasoners.arguments.values import written_moment
 from cuelight.reasoners.arguments.words import read_prompt
 from cuelight.syntax.tree import Json, Schema

@@ -1,8 +1,9 @@
 """Spanish, French and German words, glossed in English so that one grammar reads all four languages.
 
-A row is `English | Spanish | French | German`, in lower case and without accents. `_` stands for a word
-that only carries grammar, and `get` for any verb of asking. Other forms are found by their stem, and near
-cognates ("prioridad", "Projekt") by their spelling, so neither needs a row.
+A row is `English | Spanish | French | German`, in lower case and without accents; an indented line continues
+it. `_` stands for a word that only carries grammar, `get` for any verb of asking, and `use` for any other
+everyday verb. Other forms are found by their stem, and near cognates ("prioridad") by their spelling, so
+neither needs a row.
 """
 
 LANGUAGES = ("es", "fr", "de")
@@ -55,31 +56,35 @@ please | favor porfa | plait stp svp | bitte
 thanks | gracias | merci | danke
 called | llamado llamada titulado titulada | appele appelee nomme nommee intitule intitulee | namens genannt
 saying | diciendo diga | disant |
-_ | hay tiene tienen teneis tengo tenemos tienes se le les nos te su sus tu puedes puede podrias ha han he donde \
-cuando ya ahora algo alguien nada solo hola pero muy aun todavia estoy fue era eran sido muchos poco cada otro otra mismo aqui asi | il ils elle elles on nous vous tu te t' se s' \
-c' t y ai as ont avons avez suis son sa ses leur leurs lui peux peut pouvez pourrais quand encore deja \
-maintenant bonjour mais tres quelqu' quelque chose rien seulement assez etait ete etes sommes avait donc alors chaque autre meme ici bien | gibt hat haben habe hast habt du sie er wir uns ihr ihre man sich \
-kannst kann konnte darf mussen sollen konnen konntest soll sollte muss wird werden wurde wo wann noch schon gerade jetzt mal etwas \
-jemand irgendetwas irgendwas nichts hallo aber sehr nur bin da doch
+_ | hay tiene tienen teneis tengo tenemos tienes se le les nos te su sus tu puedes puede podrias ha han he
+    donde cuando ya ahora algo alguien nada solo hola pero muy aun todavia estoy fue era eran sido muchos
+    poco cada otro otra mismo aqui asi | il ils elle elles on nous vous tu te t' se s' c' t y ai as ont
+    avons avez suis son sa ses leur leurs lui peux peut pouvez pourrais quand encore deja maintenant bonjour
+    mais tres quelqu' quelque chose rien seulement assez etait ete etes sommes avait donc alors chaque autre
+    meme ici bien | gibt hat haben habe hast habt du sie er wir uns ihr ihre man sich kannst kann konnte
+    darf mussen sollen konnen konntest soll sollte muss wird werden wurde wo wann noch schon gerade jetzt
+    mal etwas jemand irgendetwas irgendwas nichts hallo aber sehr nur bin da doch
 """
 
 REQUEST_ROWS = """
-get | muestra muestrame mostrar ensename dame dime ver lista listar quiero quisiera necesito obten trae \
-consulta pon poner haz hacer pasa saber gustaria | montre montrez affiche afficher donne donnez dis voir liste \
-lister veux voudrais aimerais besoin faut mets mettre mettez fais faire passe savoir | zeig zeige zeigen gib \
-sag sehen liste will mochte brauche hol hole setz setze setzen stell stelle mach mache wissen lass
-find | busca buscar buscame busco encuentra encontrar | cherche chercher cherchez trouve trouver recherche \
-| such suche suchen finde finden
+get | muestra muestrame mostrar ensename dame dime ver lista listar quiero quisiera necesito obten trae
+    consulta pon poner haz hacer pasa saber gustaria | montre montrez affiche afficher donne donnez dis voir
+    liste lister veux voudrais aimerais besoin faut mets mettre mettez fais faire passe savoir | zeig zeige
+    zeigen gib sag sehen liste will mochte brauche hol hole setz setze setzen stell stelle mach mache wissen
+    lass
+find | busca buscar buscame busco encuentra encontrar | cherche chercher cherchez trouve trouver recherche |
+    such suche suchen finde finden
 create | crea crear | cree creer creez | erstelle erstell erstellen leg lege anlegen
 add | anade anadir agrega agregar | ajoute ajouter ajoutez | fug fuge hinzu hinzufugen
-log | apunta anota registra registrar carga imputa | note enregistre saisis impute | trag trage eintragen \
-erfasse notiere
+log | apunta anota registra registrar carga imputa | note enregistre saisis impute | trag trage eintragen
+    erfasse notiere
 change | cambia cambiar actualiza modifica | change changer modifie modifier | andere andern aktualisiere
 rename | renombra | renomme | benenne umbenennen
 mark | marca marcar | marque marquer | markiere markieren
-delete | borra borrar elimina eliminar quita | supprime supprimer efface retire | losche losch loschen entferne
-assign | asigna asignar asignado asignada | assigne attribue affecte confie attribuee assignee | weise \
-zuweisen zugewiesen
+delete | borra borrar elimina eliminar quita | supprime supprimer efface retire | losche losch loschen
+    entferne
+assign | asigna asignar asignado asignada | assigne attribue affecte confie attribuee assignee | weise
+    zuweisen zugewiesen
 send | envia enviar manda | envoie envoyer | sende schick schicke senden
 reserve | reserva reservar | reserve reserver | reserviere reservieren buche buchen
 remind | recuerdame | rappelle | erinnere
@@ -88,19 +93,21 @@ work | trabaja trabajan | travaille travaillent | arbeitet arbeiten
 written | escrito escrita publicado | ecrit ecrite publie | geschrieben veroffentlicht
 mention | menciona mencionan mencionen | mentionne mentionnent mentionnant parle parlent | erwahnen erwahnt
 include | incluye incluir incluyendo incluido | inclure inclus incluant compris | inklusive einschliesslich
-use | usar utilizar ayudar avisar comprobar revisar verificar compartir guardar subir bajar mover dejar llevar \
-traer tomar coger pedir pagar comprar vender llamar hablar decir contar explicar mirar leer escribir empezar \
-seguir volver ir venir salir llegar quedar encargar olvidar recordar esperar intentar probar poder deber \
-preferir existir funcionar costar viajar resumir calcular descargar imprimir programar organizar aprobar \
-rechazar confirmar arreglar reportar informar responder | utiliser aider prevenir verifier partager \
-sauvegarder deplacer laisser prendre prends prend demander payer acheter vendre appeler parler dire expliquer \
-regarder lire ecrire commencer continuer aller va venir partir arriver rester oublier attendre essayer pouvoir \
-devoir dois doit preferer exister fonctionner couter voyager resumer calculer telecharger imprimer planifier \
-organiser valider confirmer reparer signaler informer repondre saisir souhaiter obtenir | nutzen verwenden \
-helfen hilf prufen teilen speichern verschieben nehmen nimm fragen bezahlen kaufen verkaufen rufen sprechen \
-erklaren schauen lesen lies schreiben starten gehen kommen fahren bleiben vergessen warten versuchen planen \
-blocken ubernehmen ubernimmt bestatigen melden antworten drucken laden bestellen
-information | informacion dato cosa sitio | information renseignement donnee endroit | information info daten sache
+use | usar utilizar ayudar avisar comprobar revisar verificar compartir guardar subir bajar mover dejar
+    llevar traer tomar coger pedir pagar comprar vender llamar hablar decir contar explicar mirar leer
+    escribir empezar seguir volver ir venir salir llegar quedar encargar olvidar recordar esperar intentar
+    probar poder deber preferir existir funcionar costar viajar resumir calcular descargar imprimir
+    programar organizar aprobar rechazar confirmar arreglar reportar informar responder | utiliser aider
+    prevenir verifier partager sauvegarder deplacer laisser prendre prends prend demander payer acheter
+    vendre appeler parler dire expliquer regarder lire ecrire commencer continuer aller va venir partir
+    arriver rester oublier attendre essayer pouvoir devoir dois doit preferer exister fonctionner couter
+    voyager resumer calculer telecharger imprimer planifier organiser valider confirmer reparer signaler
+    informer repondre saisir souhaiter obtenir | nutzen verwenden helfen hilf prufen teilen speichern
+    verschieben nehmen nimm fragen bezahlen kaufen verkaufen rufen sprechen erklaren schauen lesen lies
+    schreiben starten gehen kommen fahren bleiben vergessen warten versuchen planen blocken ubernehmen
+    ubernimmt bestatigen melden antworten drucken laden bestellen
+information | informacion dato cosa sitio | information renseignement donnee endroit | information info
+    daten sache
 new | nuevo nueva | nouveau nouvel nouvelle | neu
 available | disponible libre | disponible libre | verfugbar frei
 detail | detalle | detail | einzelheit
@@ -255,5 +262,5 @@ year | ano | an annee | jahr
 def read_rows(rows: str, language: str) -> dict[str, str]:
     """Map each word of one language to its English gloss."""
     column = LANGUAGES.index(language) + 1
-    table = [row.split("|") for row in rows.strip().splitlines()]
+    table = [row.split("|") for row in rows.strip().replace("\n ", " ").splitlines()]
     return {word: cells[0].strip() for cells in table for word in cells[column].split()}

@@ -12,11 +12,11 @@ from dateutil.relativedelta import relativedelta
 from cuelight.reasoners.arguments.words import Prompt
 
 _MONTHS = [names[-1].lower() for names in parser.parserinfo.MONTHS]
-_WEEKDAYS = [names[-1].lower() for names in parser.parserinfo.WEEKDAYS]
-CALENDAR = frozenset(_MONTHS + _WEEKDAYS)
+WEEKDAYS = [names[-1].lower() for names in parser.parserinfo.WEEKDAYS]
+CALENDAR = frozenset(_MONTHS + WEEKDAYS)
 _PARTS = {
     "MONTH": "(?:{})".format("|".join(name.lower() for names in parser.parserinfo.MONTHS for name in names)),
-    "WEEKDAY": "(?:{})".format("|".join(_WEEKDAYS)),
+    "WEEKDAY": "(?:{})".format("|".join(WEEKDAYS)),
     "DAY": r"[0-3]?\d(?:th)?",
     "YEAR": r"(?:19|20)\d\d",
     "UNIT": "(?P<unit>day|weekend|week|month|quarter|year)s?",
@@ -83,7 +83,7 @@ def _near_day(found: re.Match[str], today: date, language: str) -> date:
 
 
 def _weekday(found: re.Match[str], today: date, language: str) -> date:
-    ahead = _WEEKDAYS.index(found["name"]) - today.weekday()
+    ahead = WEEKDAYS.index(found["name"]) - today.weekday()
     direction = _direction(found[0])
     if "week" in found[0]:
         return today + timedelta(ahead + 7 * direction)
@@ -124,7 +124,8 @@ _DAY_RULES: list[tuple[re.Pattern[str], _Reader]] = [
         (r"(?P<date>YEAR[-/.]\d\d?[-/.]\d\d?)(?:t\S+)?", _written),
         (r"(?P<date>\d\d?(?P<by>[-/.])\d\d?(?P=by)YEAR|\d\d?/\d\d?/\d\d|(?<=on )\d\d?/\d\d?)", _written),
         (
-            r"(?:WEEKDAY (?:, )?)?(?:the )?(?P<date>DAY (?:\. |day )?(?:of )?MONTH(?: (?:, |of )?YEAR)?)",
+            r"(?:WEEKDAY (?:, )?)?(?:the )?"
+            r"(?P<date>DAY (?:\. |day )?(?:of )?MONTH(?: (?:, |of )?YEAR)?)",
             _written,
         ),
         (r"(?:WEEKDAY (?:, )?)?(?P<date>MONTH (?:\. )?(?:the )?DAY(?: (?:, |of )?YEAR)?)", _written),
@@ -135,11 +136,13 @@ _DAY_RULES: list[tuple[re.Pattern[str], _Reader]] = [
         ),
         (r"end (?:of )?(?P<name>MONTH)(?: (?P<year>YEAR))?", _month),
         (
-            r"(?:WHICH week (?:on )?|WHICH )?(?P<name>WEEKDAY)(?: (?:of )?WHICH week| (?:that )?(?:next|last))?",
+            r"(?:WHICH week (?:on )?|WHICH )?(?P<name>WEEKDAY)"
+            r"(?: (?:of )?WHICH week| (?:that )?(?:next|last))?",
             _weekday,
         ),
         (
-            rf"(?:(?P<further>day after|day before|last|after|before) )?(?P<name>{'|'.join(_DAY_OFFSETS)})",
+            rf"(?:(?P<further>day after|day before|last|after|before) )?"
+            rf"(?P<name>{'|'.join(_DAY_OFFSETS)})",
             _near_day,
         ),
         (r"COUNT UNIT (?:ago|from now)", _offset),
@@ -149,11 +152,13 @@ _DAY_RULES: list[tuple[re.Pattern[str], _Reader]] = [
         (r"(?:end (?:of )?(?:the )?(?:WHICH )?|WHICH )UNIT", _named_period),
         (r"(?:the |(?<=of ))UNIT (?:that )?(?:next|last)", _named_period),
         (
-            r"(?:(?<=in )|(?<=for )|(?<=during )|(?<=since )|(?=\S+ YEAR))(?P<name>MONTH)(?: (?P<year>YEAR))?",
+            r"(?:(?<=in )|(?<=for )|(?<=during )|(?<=since )|(?=\S+ YEAR))"
+            r"(?P<name>MONTH)(?: (?P<year>YEAR))?",
             _month,
         ),
         (
-            r"(?:(?<=on the )|(?<=by the )|(?<=to the )|(?<=until the ))(?P<day>\d\d?)th(?= [.,?!]| at| to|$)",
+            r"(?:(?<=on the )|(?<=by the )|(?<=to the )|(?<=until the ))"
+            r"(?P<day>\d\d?)th(?= [.,?!]| at| to|$)",
             _day_of_month,
         ),
     )
@@ -203,7 +208,9 @@ def find_moments(prompt: Prompt, today: date) -> list[Moment]:
             moments.append(Moment(start, stop, first, last, clock))
     for pattern in [*_CLOCK_RULES, *([_FRENCH_CLOCK] if prompt.language == "fr" else [])]:
         moments += [
-            Moment(*span, clock=clock) for found, *span in unclaimed(pattern) if (clock := _clock(found))
+            Moment(start, stop, clock=clock)
+            for found, start, stop in unclaimed(pattern)
+            if (clock := _clock(found))
         ]
     for found in _HOURS.finditer(line) if moments else ():
         # Bare numbers are hours only beside a day: "Saturday 10 to 12".
@@ -224,7 +231,7 @@ def _clock(found: re.Match[str]) -> time | None:
 
 
 def _with_implied_halves(moments: list[Moment], prompt: Prompt) -> list[Moment]:
-    """ "At 3" and the start of "2 to 4 pm" mean the afternoon, to anyone who books a meeting."""
+    """To anyone who books a meeting, "at 3" and the start of "2 to 4 pm" are in the afternoon."""
     return [
         evolve(moment, clock=moment.clock.replace(hour=moment.clock.hour + 12))
         if moment.clock and moment.stop - moment.start == 1 and prompt.gloss(moment.start) in set("123456")

@@ -6,8 +6,9 @@ from attrs import frozen
 
 from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.english import SENTENCE_ENDS, TEXT_MARKERS, word_set
+from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
-from cuelight.reasoners.arguments.slots import Form, Holds, Slot
+from cuelight.reasoners.arguments.slots import Form, Slot
 from cuelight.reasoners.arguments.words import Prompt
 
 _TOPIC_MARKERS = word_set(
@@ -49,7 +50,7 @@ class Remainder:
         """What is left once the words of asking and the other values are set aside."""
         first = self._first_telling(0)
         if slot.holds is Holds.QUERY:
-            return self._topic(slot, first)
+            return self._topic(slot, self._first_noun() if first is None else first)
         # Beside required values, an optional note is only taken when something introduces it.
         aside = not slot.needed and any(other.needed for other in self.form.slots)
         introduced = any(word.gloss in TEXT_MARKERS | {"that", "about"} for word in self.prompt.words)
@@ -127,7 +128,7 @@ class Remainder:
             searches = any(
                 word.gloss in ("search", "find", "look", "for", "on", "with") for word in words[:first]
             )
-            if first is None or not (slot.required or searches or "search" in self.form.title):
+            if first is None or not (slot.required or searches or self.form.title & {"search", "find"}):
                 return None
             start = self._with_qualifiers(first)
         stop = self._end_of_clause(start)
@@ -170,6 +171,11 @@ class Remainder:
 
     def _is_free(self, index: int) -> bool:
         return index not in self.taken and self.prompt.words[index].stem not in self.form.subject
+
+    def _first_noun(self) -> int | None:
+        """When all the words are the description's own, the object of a search is still its topic."""
+        nouns = (i for i, word in enumerate(self.prompt.words) if word.role == "content" and self._is_free(i))
+        return next((i for i in nouns if self.prompt.gloss(i - 1) not in english.ARTICLES), None)
 
     def _first_telling(self, start: int) -> int | None:
         return next(filter(self._is_telling, range(start, len(self.prompt.words))), None)

@@ -1,6 +1,7 @@
 """Turns a mention into a value of the slot's type and format, or finds that it cannot be one."""
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
@@ -8,8 +9,10 @@ import regex
 
 from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments.evidence import end_of
+from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
-from cuelight.reasoners.arguments.slots import Holds, Slot
+from cuelight.reasoners.arguments.moments import WEEKDAYS
+from cuelight.reasoners.arguments.slots import Slot
 from cuelight.reasoners.arguments.words import Prompt
 from cuelight.syntax.tree import Json
 
@@ -33,7 +36,12 @@ def value_of(slot: Slot, mention: Mention, prompt: Prompt, days: Sequence[Mentio
 
 
 def day_of(clock: Mention, days: Sequence[Mention]) -> Mention | None:
-    return min(days, key=lambda day: max(day.start - clock.stop, clock.start - day.stop), default=None)
+    after = bisect(days, clock.start, key=lambda day: day.start)
+    return min(
+        days[max(after - 1, 0) : after + 1],
+        key=lambda day: max(day.start - clock.stop, clock.start - day.stop),
+        default=None,
+    )
 
 
 def seconds_in(unit: str) -> int | None:
@@ -66,6 +74,9 @@ def _instant(mention: Mention, days: Sequence[Mention], today: date, last: bool)
 
 
 def _written(slot: Slot, moment: datetime) -> Json:
+    if slot.holds is Holds.CHOICE:
+        weekday = slot.options.get(stem(WEEKDAYS[moment.weekday()]))
+        return weekday[0].value if weekday else None
     if slot.holds is Holds.YEAR:
         return str(moment.year) if slot.type == "string" else moment.year
     return written_moment(slot, moment)

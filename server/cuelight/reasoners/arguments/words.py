@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Literal
 
+import regex
 from attrs import define, evolve, frozen
-from text_to_num import find_numbers
+from text_to_num import find_numbers  # type: ignore[import-untyped]
 
 from cuelight.matching import lexical
 from cuelight.matching.lexical import stem
@@ -15,7 +16,8 @@ from cuelight.reasoners.arguments.translation import fold, translate
 
 Role = Literal["mark", "grammar", "everyday", "content", "number", "literal"]
 
-_TOKEN = re.compile(
+# The regex package counts combining marks as letters, so decomposed accents and Indic scripts stay whole.
+_TOKEN = regex.compile(
     r"""(?P<literal>https?://[^\s<>"“”«»]*[^\s<>"“”«»'’.,;:!?)\]]
         | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+
         | (?<!\S)(?:~?/|[A-Za-z]:\\)\w[\w./\\-]*\w)
@@ -32,7 +34,7 @@ _QUOTE = re.compile(
     re.VERBOSE,
 )
 _HYPHENATED = re.compile(r"(?:[^\W\d_]+|\d+(?:\.\d+)?(?=-[a-z]{3}))(?:-[^\W\d_]+)+")
-_ENCLITIC = re.compile(r"(\w*[áéíóú]\w+[ae])(l[oa]s?)")  # Spanish: "ciérralo".
+_ENCLITIC = re.compile(r"(\w{0,12}[áéíóú]\w{1,8}[ae])(l[oa]s?)")  # Spanish: "ciérralo".
 _MEASURE = re.compile(r"(\d+(?:[.,]\d+)?)(h|hrs?|mins?|kg|km|cm|mm|ml|[gm]b|x|am|pm)", re.IGNORECASE)
 _NUMBER = re.compile(r"-?\d{1,18}(?:[.,]\d{1,18}){0,5}")
 _ORDINAL = re.compile(r"(\d{1,4})(?:st|nd|rd|th|er|o)")
