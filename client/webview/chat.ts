@@ -1,15 +1,14 @@
 // The chat: the agent's welcome, the conversation, and the box for the next prompt.
 import { FEED_LIMIT, type Status } from "../messages";
-import { advice, connectionMark, startButton } from "./card/parts";
+import { advice, startButton } from "./card/parts";
 import { createComposer } from "./chat/composer";
 import { pendingTurn } from "./chat/pending";
 import { entryView } from "./chat/turn";
 import { welcome } from "./chat/welcome";
-import { fill, h, iconButton } from "./dom";
-import { connect, onChange, tell } from "./host";
+import { fill, h } from "./dom";
+import { connect, onChange } from "./host";
 
 const composer = createComposer();
-const title = h("div", "title");
 const intro = h("section", "welcome");
 const transcript = h("div", { className: "transcript", role: "log", ariaLabel: "Conversation" });
 const inProgress = h("div", "");
@@ -21,9 +20,6 @@ function reveal(): void {
   (inProgress.lastElementChild ?? transcript.lastElementChild)?.scrollIntoView({ block: "start" });
 }
 
-const showTitle = onChange(({ connection, name }: { connection: Status["connection"]; name: string }) =>
-  fill(title, connectionMark(connection), h("span", "ellipsis", name)),
-);
 const showWelcome = onChange((state: Status["state"]) => fill(intro, state?.connected && welcome(state)));
 const showNotices = onChange((status: Pick<Status, "connection" | "text" | "state">) => {
   const listed = status.connection === "stopped" ? [] : (status.state?.notices ?? []);
@@ -46,12 +42,6 @@ const showProgress = onChange(({ pending, confirmation }: Pick<Status, "pending"
 });
 
 document.body.append(
-  h(
-    "header",
-    "toolbar",
-    title,
-    iconButton("add", "New conversation", () => tell("newConversation")),
-  ),
   scroller,
   h(
     "footer",
@@ -69,7 +59,6 @@ composer.focus();
 connect({
   setStatus(status) {
     const { connection, text, state, pending, confirmation } = status;
-    showTitle({ connection, name: state?.agent_name || "Preview" });
     showWelcome(state);
     showNotices({ connection, text, state });
     showProgress({ pending, confirmation });

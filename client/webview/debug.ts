@@ -2,8 +2,8 @@
 import { type Entry, FEED_LIMIT, type Status } from "../messages";
 import type { Turn } from "../protocol";
 import { card } from "./card/card";
-import { advice, connectionMark, startButton } from "./card/parts";
-import { button, fill, h, iconButton } from "./dom";
+import { advice, startButton } from "./card/parts";
+import { button, fill, h, iconButton, spinner } from "./dom";
 import { connect, onChange, tell } from "./host";
 
 interface Row {
@@ -105,7 +105,7 @@ const showConnection = onChange((status: Pick<Status, "connection" | "text" | "s
   const text = status.text || "No preview is running.";
   fill(
     connection,
-    connectionMark(status.connection),
+    status.connection === "connecting" ? spinner() : h("span", `dot ${status.connection}`),
     h("span", { className: "ellipsis", title: text }, text),
     startButton(status),
   );

@@ -102,7 +102,7 @@ test("a live call waits for confirmation and a key, and the key is shown nowhere
   const turn = await editor.send("Where is my order 5001?");
   await shows(turn.getByRole("alertdialog"), `GET ${address}/api/orders/5001`);
   assert.equal(requests.length, 0);
-  await turn.getByRole("button", { name: /^Allow/ }).click();
+  await turn.getByRole("button", { name: "Always allow" }).click();
   await editor.page.locator(".quick-input-widget input[type=password]").fill(KEY);
   await editor.page.keyboard.press("Enter");
   await shows(turn.locator(".adaptive-card"), "shipped");

@@ -48,6 +48,7 @@ export async function shows(locator, text) {
   try {
     await locator.filter({ hasText: text, visible: true }).first().waitFor();
   } catch (cause) {
+    await locator.page().screenshot({ path: path.join(root, "test-results", `failure-${Date.now()}.png`) });
     throw new Error(`Expected ${text}, and found ${JSON.stringify(await locator.allTextContents())}.`, {
       cause,
     });
@@ -277,7 +278,7 @@ function gestures(page, folder) {
 
   /** Waits for the server, and for the model, without which matching gives other answers. */
   function modelReady() {
-    const item = page.locator(".statusbar").getByRole("button", { name: /^Cuelight: ready$/ });
+    const item = page.locator(".statusbar").getByRole("button", { name: "Cuelight: ready; model ready" });
     return item.waitFor({ timeout: 3 * PATIENCE_MS });
   }
 

@@ -41,9 +41,9 @@ test("a mistake is underlined as it is typed, and a quick fix mends it", async (
 });
 
 test("a function's hover gives its operation", async () => {
-  await editor.select("findProducts");
+  await editor.select("findProd");
   await editor.command("Show or Focus Hover");
-  await shows(page.locator(".monaco-hover"), /GET\s+\/products/);
+  await shows(page.locator(".monaco-hover"), /GET\s+\S*\/products/);
   await page.keyboard.press("Escape");
 });
 
@@ -68,7 +68,7 @@ test("F5 starts the preview, although the project has a launch.json of its own",
 test("a starter asks to confirm the first use, then gets a reply, a drawn Adaptive Card and a debug card", async () => {
   await chat.getByRole("button", { name: /Find chisels/ }).click();
   await shows(chat.getByRole("alertdialog"), "GET https://api.toolshop.example/api/products");
-  await chat.getByRole("button", { name: /^Allow/ }).click();
+  await chat.getByRole("button", { name: "Always allow" }).click();
   await shows(chat.locator(".reply"), /mocked/);
   await shows(chat.locator(".adaptive-card"), /Price\s*€\d+\.\d\d/);
   await shows(newestCard().locator(".function.selected"), "findProducts");

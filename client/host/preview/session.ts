@@ -86,7 +86,7 @@ export class Session {
   }
 
   rerun(action: string, name: string, argumentsText: string): Promise<void> {
-    return this.run(`Run ${name} again`, false, (preview_id) =>
+    return this.run(`Run ${name} again with edited arguments`, false, (preview_id) =>
       this.server.request("cuelight/preview/rerun", {
         preview_id,
         action,
@@ -97,7 +97,7 @@ export class Session {
   }
 
   cardAction(action: string, verb: string, data: unknown): Promise<void> {
-    return this.run(verb, false, (preview_id) =>
+    return this.run(`Action.Execute: ${verb}`, false, (preview_id) =>
       this.server.request("cuelight/preview/cardAction", { preview_id, action, verb, data }),
     );
   }

@@ -7,7 +7,7 @@ import { copyButton, editArgumentsButton, nameLink, pill, saveLogButton, section
 function argumentRows(call: SelectedFunction): Child {
   const given = Object.entries(call.arguments).map(([name, value]): [string, Child] => [
     name,
-    [h("span", "code", JSON.stringify(value)), " ", h("span", "muted", call.origins[name])],
+    [h("span", "code", JSON.stringify(value)), " ", h("span", "muted origin", call.origins[name])],
   ]);
   const missing = call.missing.map((name): [string, Child] => [
     name,

@@ -11,7 +11,6 @@ import {
   icon,
   iconButton,
   severityIcon,
-  spinner,
   type Tone,
 } from "../dom";
 import { tell } from "../host";
@@ -67,10 +66,6 @@ export function copyButton(label: string, text: () => string, name = "copy"): HT
 
 export const saveLogButton = (turn: Turn, kind: "execution" | "capability", index: number) =>
   iconButton("save", "Save the diagnostic log", () => tell("saveLog", turn, kind, index));
-
-export function connectionMark(connection: Status["connection"]): HTMLElement {
-  return connection === "connecting" ? spinner() : h("span", `dot ${connection}`);
-}
 
 /** What to press when the preview is not running and the server has offered nothing. */
 export function startButton({ connection, state }: Pick<Status, "connection" | "state">): Child {

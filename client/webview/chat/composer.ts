@@ -1,7 +1,7 @@
 // The prompt box, with the pickers for environment, calls and reasoner.
 import { type Entry, FEED_LIMIT, type Host, type Status } from "../../messages";
 import type { PreviewOptions } from "../../protocol";
-import { button, fill, h, icon } from "../dom";
+import { button, fill, h, icon, iconButton } from "../dom";
 import { onChange, tell, vscode } from "../host";
 
 function picker(option: Parameters<Host["pick"]>[0], name: string) {
@@ -27,6 +27,7 @@ export function createComposer() {
   );
   const input = h("textarea", { rows: 1, ariaLabel: "Prompt", value: vscode.getState()?.draft ?? "" });
   const submit = button("send", () => (busy ? tell("cancel") : send()));
+  const restart = iconButton("add", "New conversation", () => tell("newConversation"));
 
   let busy = false;
   let connected = false;
@@ -88,7 +89,7 @@ export function createComposer() {
   });
 
   return {
-    element: h("div", "composer", input, h("div", "controls", pickers, submit)),
+    element: h("div", "composer", input, h("div", "controls", pickers, h("span", "tools", restart, submit))),
     focus: () => input.focus(),
     remember(entries: Entry[]): void {
       const prompts = entries.flatMap((entry) =>
@@ -99,6 +100,7 @@ export function createComposer() {
     setStatus({ connection, state, pending }: Status): void {
       busy = pending !== null;
       connected = connection === "connected";
+      restart.disabled = !connected;
       input.placeholder = state?.agent_name ? `Message ${state.agent_name}` : "Type a prompt";
       submit.title = submit.ariaLabel = busy ? "Stop" : "Send";
       fill(submit, icon(busy ? "debug-stop" : "arrow-up"));

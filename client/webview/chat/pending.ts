@@ -29,8 +29,8 @@ function question({ title, body, destination, data, notes, mocked, buttons }: Co
     h(
       "div",
       "row",
-      buttons.map(({ answer, label }) =>
-        button(answer === "allow" ? "primary" : "secondary", () => tell("confirm", answer), label),
+      buttons.map(({ answer, label }, index) =>
+        button(index === 0 ? "primary" : "secondary", () => tell("confirm", answer), label),
       ),
     ),
   );
