@@ -8,7 +8,7 @@ from cuelight.orchestrator.records import Call
 from cuelight.orchestrator.text import turn_text
 from cuelight.preview.conversation import reasoner_for
 from cuelight.reasoners.transport import Completion, ToolCall
-from support.previews import api, closed_port, echo, everything_in, http_server, reply
+from support.previews import api, closed_port, echo, everything_in, http_server, mcp_plugin, reply
 from support.projects import ENV, INSTRUCTIONS
 
 USER_ENV = f"{ENV}.user"
@@ -37,7 +37,7 @@ def every_form_of(turn):
     ("method", "consequential", "answer", "times"),
     [
         ("get", None, "always", 1),
-        ("get", None, "allow", 2),
+        ("get", None, "allow", 1),
         ("get", True, "always", 2),
         ("post", None, "always", 2),
         ("post", False, "always", 1),
@@ -196,3 +196,24 @@ async def test_a_projects_files_cannot_turn_live_calls_on(call):
             api(servers=[{"url": server.url}]) | {"cuelight.toml": config, ENV: "CUELIGHT_LIVE=1"}
         )
     assert (turn.executions[0].mocked, server.requests) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("read_only", "harmless", "answer", "times"),
+    [
+        (True, None, "allow", 1),
+        (None, None, "always", 2),
+        (None, True, "allow", 2),
+        (None, True, "always", 1),
+    ],
+)
+async def test_how_often_two_calls_to_a_tool_ask(load, converse, read_only, harmless, answer, times):
+    tool = {"name": "run", "description": "Runs.", "annotations": {"readOnlyHint": read_only}}
+    project = load(
+        mcp_plugin([tool], function={"capabilities": {"confirmation": {"isNonConsequential": harmless}}})
+    )
+    conversation = converse(confirm=(confirm := answering(answer)))
+    conversation.approvals.ask_for_mocks = True
+    for _ in range(2):
+        await conversation.rerun(project, "", "run", {})
+    assert len(confirm.asked) == times

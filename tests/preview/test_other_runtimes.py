@@ -235,3 +235,8 @@ async def test_add_in_functions_and_workers_are_selected_but_not_simulated(call)
     for name in ("run", "Botanist"):
         turn = await call(files, name, live=True)
         assert (turn.selected[0].function, turn.executions[0].status) == (name, "not_simulated")
+
+
+async def test_a_blank_address_takes_the_whole_of_the_server_given(call, seeds):
+    turn = await call(mcp_plugin([SEEDS], url="${{UNSET}}"), **BASIL, server=f"{seeds}/mcp")
+    assert turn.executions[0].status == "ok"

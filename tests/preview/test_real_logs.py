@@ -82,6 +82,10 @@ def test_an_older_payload_and_a_websocket_frame():
     assert card_of(whole["pluginDeveloperInfo"]).executions == card_of(whole).executions
 
 
+def test_a_payload_pasted_from_markdown_with_its_numbers_respelt():
+    assert card_of(f"```json\n{json.dumps([execution(200.0)])}\n```\n") == card_of([execution()])
+
+
 def test_a_log_file_of_appended_values():
     runs, search = (
         [execution(), execution(500)],

@@ -87,7 +87,7 @@ async def _allow(_: Confirmation) -> Answer:
 
 
 async def _ask_at_terminal(question: Confirmation) -> Answer:
-    offers_always = any(button.answer == "always" for button in question.buttons)
+    offers_always = {"allow", "always"} <= {button.answer for button in question.buttons}
     note(confirmation_text(question))
     print(
         "Send it? [y]es, [a]lways, [N]o: " if offers_always else "Send it? [y]es, [N]o: ",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Callable
+from enum import Enum
 from typing import TypeAlias
 
 from attrs import define, field
@@ -18,15 +19,31 @@ CANCEL = Button("cancel", "Cancel")
 _PARAMETER = re.compile(r"\{\{\s*function\.parameters\.([^{}\s]+)\s*\}\}")
 
 
-def is_consequential(function: Function) -> bool:
-    """Whether Copilot asks every time, and so offers no "Always allow"."""
-    waived = function.declaration["capabilities"]["confirmation"]["isNonConsequential"].value
+class Asks(Enum):
+    """When Copilot asks about a function, as the sentence that says so."""
+
+    AT_FIRST_USE = "Copilot asks before it first uses an action. After that, calls that only read do not ask."
+    UNTIL_WAIVED = "Copilot asks until you choose Always allow, because this tool may change something."
+    EVERY_TIME = "Copilot asks every time, because this call may change something."
+
+
+_BUTTONS = {
+    Asks.AT_FIRST_USE: (Button("always", "Always allow"), CANCEL),
+    Asks.UNTIL_WAIVED: (Button("always", "Always allow"), Button("allow", "Allow once"), CANCEL),
+    Asks.EVERY_TIME: (Button("allow", "Confirm"), CANCEL),
+}
+
+
+def when_asked(function: Function) -> Asks:
+    harmless = function.declaration["capabilities"]["confirmation"]["isNonConsequential"].value
     if function.operation:
-        declared = function.operation.node["x-openai-isConsequential"].value
-        if isinstance(declared, bool):
-            return declared
-        return function.operation.method != "GET" or waived is False
-    return not (function.read_only or waived is True)
+        consequential = function.operation.node["x-openai-isConsequential"].value
+        if not isinstance(consequential, bool):
+            consequential = function.operation.method != "GET" or harmless is False
+        return Asks.EVERY_TIME if consequential else Asks.AT_FIRST_USE
+    if function.read_only:
+        return Asks.AT_FIRST_USE
+    return Asks.UNTIL_WAIVED if harmless is True else Asks.EVERY_TIME
 
 
 def variable_notes(variables: tuple[str, ...]) -> list[str]:
@@ -47,11 +64,16 @@ class Approvals:
     def due(self, plan: Plan) -> bool:
         if not plan.request or not plan.sendable or (plan.mocked and not self.ask_for_mocks):
             return False
-        return is_consequential(plan.call.function) or _consent(plan) not in self._granted
+        function = plan.call.function
+        asks = when_asked(function)
+        waiver = (*_consent(plan), function.name) if asks is Asks.UNTIL_WAIVED else _consent(plan)
+        return asks is Asks.EVERY_TIME or waiver not in self._granted
 
     async def ask(self, plan: Plan, action: Action) -> bool:
         answer = await self.confirm(_question(plan, action)) if self.confirm else "cancel"
-        if answer == "always" and not is_consequential(plan.call.function):
+        if answer == "always":
+            self._granted.add((*_consent(plan), plan.call.function.name))
+        if answer != "cancel":
             self._granted.add(_consent(plan))
         return answer != "cancel"
 
@@ -65,12 +87,8 @@ def _question(plan: Plan, action: Action) -> Confirmation:
     function, arguments = plan.call.function, plan.call.arguments
     declared = function.declaration["capabilities"]["confirmation"]
     body = _PARAMETER.sub(lambda found: as_text(arguments.get(found[1])), declared["body"].text)
-    if is_consequential(function):
-        notes = ["Copilot asks every time, because this call may change something."]
-        buttons: tuple[Button, ...] = (Button("allow", "Confirm"), CANCEL)
-    else:
-        notes = ["Copilot asks before it first uses an action."]
-        buttons = (Button("always", "Always allow"), Button("allow", "Allow once"), CANCEL)
+    asks = when_asked(function)
+    notes = [asks.value]
     if plan.mocked:
         notes.append("This call is mocked: nothing leaves the machine.")
     elif plan.credential:
@@ -84,5 +102,5 @@ def _question(plan: Plan, action: Action) -> Confirmation:
         data=dict(arguments),
         notes=(*notes, *variable_notes(plan.variables)),
         mocked=plan.mocked,
-        buttons=buttons,
+        buttons=_BUTTONS[asks],
     )

@@ -7,12 +7,12 @@ from typing import Final
 
 from cuelight.orchestrator.wording import as_text
 from cuelight.runtimes.answers import member, objects, parse_body
-from cuelight.syntax.tree import Json
+from cuelight.syntax.tree import MAX_DEPTH, Json
 
 MAX_LOG_CHARACTERS: Final = 20_000_000
 
-# The toolkit appends one value to another, and WebSocket frames are parted by U+001E.
-_BETWEEN_VALUES = re.compile(r"[\s\x1e\ufeff]*")
+# The toolkit appends one value to another, U+001E parts WebSocket frames, and a paste may keep its fence.
+_BETWEEN_VALUES = re.compile(r"(?:[\s\x1e\ufeff]|```(?:json)?)*+")
 _PLUGIN_KEYS = {
     "enabledPlugins",
     "matchedFunctionCandidates",
@@ -51,7 +51,10 @@ def _values(text: str) -> Iterator[Json]:
             ) from None
         except (RecursionError, ValueError):
             raise UnreadableLog("It is nested too deeply, or holds too long a number, to be a log.") from None
-        yield parse_body(text[gap.end() : offset])
+        written = text[gap.end() : offset]
+        if (value := parse_body(written)) == written:
+            raise UnreadableLog(f"It holds NaN or Infinity, or is nested more than {MAX_DEPTH} deep.")
+        yield value
 
 
 def _payloads(value: Json) -> Iterator[Json]:

@@ -150,8 +150,8 @@ class _Reader:
         response, place = None, diagnosis.operation_place(function)
         status: ExecutionStatus = "timed_out" if _TIMEOUT.search(error) else "failed"
         status_text = "Timed out" if status == "timed_out" else "No response"
-        if re.fullmatch("[1-5][0-9][0-9]", number):
-            code, body = int(number), map_text(parse_body(text_of(run, "responseContent")), self._redact)
+        if re.fullmatch(r"[1-5][0-9][0-9](\.0)?", number):
+            code, body = int(number[:3]), map_text(parse_body(text_of(run, "responseContent")), self._redact)
             kind = text_of(run, "responseContentType")
             response = card.Response(code, {"Content-Type": kind} if kind else {}, shown_body(body))
             status, status_text = wording.execution_status(code), wording.status_line(code)
@@ -188,7 +188,7 @@ class _Reader:
         runs = objects(member(info, "capabilityExecutions"))
         for run in runs:
             name, error = text_of(run, "name"), text_of(run, "errorMessage")
-            status: CapabilityStatus = "ok" if text_of(run, "status") == "1" else "failed"
+            status: CapabilityStatus = "ok" if text_of(run, "status") in ("1", "1.0") else "failed"
             details = member(run, "additionalDebugInfo")
             log = (
                 [f"{key}: {wording.as_text(value)}" for key, value in details.items()]

@@ -75,7 +75,10 @@ def address_of(project: Project, runtime: Runtime, operation: Operation | None, 
     if real_path != shown_path and VARIABLE.search(masked_origin):
         # Part of the base path comes from the private variable, so that part stays masked.
         shown_path = f"/{masked_origin}{shown_path}"
-    origin = _split(server)[0]
+    origin, own_path = _split(server)
+    if address.problem and not real_path:
+        # The whole address is a blank that was never filled in, so there is no base path to keep.
+        shown_path = real_path = own_path
     return Address(origin + shown_path, origin + real_path, address.place)
 
 

@@ -80,7 +80,7 @@ def outcome_of(plan: Plan, answer: Answered, status_place: Span | None) -> Outco
 
 def slowness(plan: Plan, latency_ms: float) -> tuple[Trouble, ...]:
     function = plan.call.function
-    is_command = bool(function.declaration["id"])
+    is_command = bool(function.runtime and function.runtime.node["commands"])
     limit = limits.MESSAGE_EXTENSION_SECONDS if is_command else limits.CALL_SECONDS
     if latency_ms <= limit * 1000:
         return ()

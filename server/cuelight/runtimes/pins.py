@@ -11,6 +11,8 @@ from cuelight.runtimes.answers import JSON_HEADERS, Answered, NoAnswer, member, 
 from cuelight.runtimes.mocks import mock_answer, wrapped
 from cuelight.syntax.tree import Json, Node
 
+ORIGIN = "Mocked as pinned in cuelight.toml"
+
 _LONGEST_DELAY_MS = 60_000
 
 
@@ -29,7 +31,7 @@ def delay_seconds(pin: Node) -> float:
 
 
 def pinned_answer(project: Project, pin: Node, call: Call) -> Answered:
-    answer, origin = mock_answer(call), "Mocked as pinned in cuelight.toml"
+    answer = mock_answer(call)
     status = pin["status"].value if pin["status"] else answer.status
     if type(status) is not int or not 100 <= status <= 599:
         raise _unusable("status must be a whole number from 100 to 599.")
@@ -49,7 +51,7 @@ def pinned_answer(project: Project, pin: Node, call: Call) -> Answered:
     pinned = {name: str(value.plain()) for name, value in pin["headers"].members.items()}
     replaced = {name.lower() for name in pinned}
     headers = {name: value for name, value in answer.headers.items() if name.lower() not in replaced}
-    return evolve(answer, status=status, headers=headers | pinned, origin=origin)
+    return evolve(answer, status=status, headers=headers | pinned, origin=ORIGIN)
 
 
 def _file_body(project: Project, name: str) -> Json:

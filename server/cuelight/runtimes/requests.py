@@ -45,12 +45,12 @@ class Sender:
 def build_request(function: Function, arguments: Mapping[str, Json], url: str, sender: Sender) -> Request:
     if function.operation:
         return _operation_request(function.operation, arguments, url, sender)
+    headers = sender.headers | JSON_HEADERS
     if function.runtime and function.runtime.kind is RuntimeKind.BOT:
-        body = _search_activity(function, arguments, url, sender)
-    else:
-        params = {"name": function.name, "arguments": dict(arguments)}
-        body = {"jsonrpc": "2.0", "method": "tools/call", "params": params}
-    return Request("POST", url, sender.headers | JSON_HEADERS, body)
+        return Request("POST", url, headers, _search_activity(function, arguments, url, sender))
+    params = {"name": function.name, "arguments": dict(arguments)}
+    body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+    return Request("POST", url, headers | {"Accept": "application/json, text/event-stream"}, body)
 
 
 def _operation_request(

@@ -141,23 +141,11 @@ class Runner:
 
     def _failed(self, plan: Plan, error: NoAnswer, place: Span | None) -> Outcome:
         message = shortened(self.secrets.redact(str(error)), 600)
-        result = CallResult(
-            plan.call, error.status, plan.mocked, failure=message.partition(". ")[0].rstrip(".") + "."
-        )
-        origin = (
-            "Mocked as pinned in cuelight.toml"
-            if plan.mocked
-            else "Live call"
-            if plan.sendable
-            else "Not sent"
-        )
-        return Outcome(
-            result,
-            error.label,
-            origin,
-            plan.request,
-            troubles=(Trouble(error.code, message, place, "error"),),
-        )
+        first_sentence = message.partition(". ")[0].rstrip(".") + "."
+        result = CallResult(plan.call, error.status, plan.mocked, failure=first_sentence)
+        origin = pins.ORIGIN if plan.mocked else "Live call" if plan.sendable else "Not sent"
+        cause = Trouble(error.code, message, place, "error")
+        return Outcome(result, error.label, origin, plan.request, troubles=(cause,))
 
 
 def invalid_address(address: Address) -> NoAnswer:
