@@ -226,10 +226,11 @@ async def test_openai_credentials_in_the_environment_go_to_no_other_endpoint(mod
     assert "Authorization" not in request["headers"] and "tools" not in request
 
 
-async def test_an_azure_deployment_address_gets_its_version_and_key_header(model):
+@pytest.mark.parametrize("typed", ["", "/openai/deployments/tiny/chat/completions"])
+async def test_an_azure_deployment_address_gets_its_version_and_key_header(model, typed):
     path = "/openai/deployments/tiny/chat/completions?api-version=2024-10-21"
     model.script = [says("Hi")]
-    await complete(OpenAiTransport(model.url + path, "tiny", KEY))
+    await complete(OpenAiTransport(f"{model.url}{typed}?api-version=2024-10-21", "tiny", KEY))
     assert (model.requests[0]["path"], model.requests[0]["headers"]["api-key"]) == (path, KEY)
 
 

@@ -3,9 +3,10 @@
 import asyncio
 import importlib
 import json
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, quote, urlsplit
 
 from attrs import field, frozen
 
@@ -71,6 +72,8 @@ class OpenAiTransport:
         parts = urlsplit(self.endpoint)
         path = parts.path.rstrip("/").removesuffix("/chat/completions")
         usual = "/openai/v1" if (parts.hostname or "").endswith(_AZURE_HOSTS) else "/v1"
+        if re.search(r"api-version=\d", parts.query):
+            usual = f"/openai/deployments/{quote(self.model, safe='')}"  # Azure's dated versions.
         return f"{parts.scheme}://{parts.netloc}{path or usual}"
 
     @property

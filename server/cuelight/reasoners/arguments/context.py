@@ -10,7 +10,7 @@ from cuelight.reasoners.arguments.english import word_set
 from cuelight.reasoners.arguments.mentions import Kind, Mention
 from cuelight.reasoners.arguments.moments import CALENDAR
 from cuelight.reasoners.arguments.slots import Form
-from cuelight.reasoners.arguments.words import Prompt
+from cuelight.reasoners.arguments.words import Prompt, Word
 
 _BEFORE_A_VALUE = word_set("the a an my than") | english.CURRENCIES
 MEASURES = word_set("day week month year hour minut min peopl person item result %") | english.CURRENCIES
@@ -31,8 +31,13 @@ class Context:
     """The word that leads into it, articles aside."""
     linked: bool
     """A word such as "is" or a colon ties it to the label before it."""
+    before_noun: bool
     counts: bool
-    """A noun follows it."""
+    """A plural follows it."""
+    qualifies: bool
+    """The function's own noun follows it, as in "Thai restaurants"."""
+    after_noun: bool
+    is_followed_by_to: bool
     article: str
     """The one before it, if any."""
     spelt: bool
@@ -45,6 +50,7 @@ class Context:
 
 def context_of(prompt: Prompt, mention: Mention, form: Form) -> Context:
     words, previous = prompt.words, prompt.gloss(mention.start - 1)
+    following = words[mention.stop : mention.stop + 1]
     before, linked = _before(prompt, mention, form)
     numbered = any(word.role in ("number", "literal") for word in words[1:3])
     return Context(
@@ -52,12 +58,22 @@ def context_of(prompt: Prompt, mention: Mention, form: Form) -> Context:
         list(_after(prompt, mention, form)),
         _lead(prompt, mention),
         linked,
-        counts=any(word.role == "content" for word in words[mention.stop : mention.stop + 1]),
+        before_noun=any(word.role == "content" for word in following),
+        counts=any(word.role != "grammar" and _is_plural(word, prompt.language) for word in following),
+        qualifies=any(word.stem in form.title and word.role == "content" for word in following),
+        after_noun=mention.start > 1 and words[mention.start - 1].role == "content",
+        is_followed_by_to=prompt.gloss(mention.stop) == "to",
         article=previous if previous in english.ARTICLES else "",
         spelt=words[mention.start].text[0].isalpha(),
         is_order=mention.start == 0 and (numbered or prompt.gloss(1) in english.ARTICLES),
         is_all=mention.start == 0 and len(words) <= 3,
     )
+
+
+def _is_plural(word: Word, language: str) -> bool:
+    if language == "de":
+        return word.text[0].isupper()
+    return word.text.islower() and word.text.endswith("s") and not word.text.endswith(("ss", "us"))
 
 
 def _lead(prompt: Prompt, mention: Mention) -> str:

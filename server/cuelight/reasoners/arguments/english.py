@@ -89,11 +89,11 @@ RELATED = {
     "certification": "certified certificate cert",
     "role": "as position job",
     "author artist": "written wrote contributed published by",
-    "amount price cost budget total salary": "dollar euro pound buck usd eur gbp pay cost spend spent worth",
+    "amount price cost budget total salary rent": "dollar euro pound usd eur gbp pay cost spend spent worth",
     "rating score": "star rated",
     "age": "old aged",
     "quantity count": "unit piece copy box x",
-    "passenger guest adult attendee seat ticket": "people person adult passenger guest seat",
+    "passenger guest adult attendee seat ticket": "people person adult passenger guest seat ticket",
     "actor cast starring": "with star starring feature featuring actor actress",
     "assigned assignee owner": "assign reassign give hand",
     "title subject name": "titled entitled called named rename retitle",
@@ -103,8 +103,8 @@ RELATED = {
     "hour minute second duration": "h hr hrs hour min minute",
     "company employer organization": "from at",
     "location place city address": "located based",
-    "percent percentage discount": "%",
-    "username user": "login",
+    "percent percentage discount rate": "% percent",
+    "username user": "login student teacher member employee person",
 }
 
 # Values that a parameter of this name customarily takes, for schemas that do not list any.
@@ -112,7 +112,8 @@ CUSTOMARY = {
     "status state progress": "open,closed,pending,resolved,active,inactive,approved,rejected,completed,"
     "cancelled,canceled,draft,submitted,in progress,not started,on hold,done,blocked,archived,overdue",
     "priority severity urgency importance": "low,medium,normal,high,critical,urgent",
-    "color colour": "black,white,grey,gray,navy,beige,red,orange,yellow,green,blue,purple,pink,brown,silver,gold",
+    "color colour": "black,white,grey,gray,navy,beige,red,orange,yellow,green,blue,purple,pink,brown,"
+    "silver,gold",
     "size": "small,medium,large",
 }
 

@@ -1,5 +1,6 @@
 """Scores a mention as the value of a slot: by its kind, the words around it and its preposition."""
 
+from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.context import MEASURES, Context
 from cuelight.reasoners.arguments.english import word_set
@@ -106,7 +107,9 @@ def score(slot: Slot, mention: Mention, context: Context, label: float, rival: f
     total += 0.45 * slot.needed + 0.4 * (len(form.slots) == 1) + 0.2 * (slot is form.slots[0])
     total += _led_into(slot, context, form)
     if mention.kind is Kind.ARTICLE:
-        total += 1.1 * (slot.row_of is not None and context.counts and not _COUNTERS.isdisjoint(slot.names))
+        total += 1.1 * (
+            slot.row_of is not None and context.before_noun and not _COUNTERS.isdisjoint(slot.names)
+        )
     elif mention.kind is Kind.NUMBER:
         total += _as_number(slot, context, label, form)
     elif mention.option:
@@ -122,6 +125,8 @@ def _led_into(slot: Slot, context: Context, form: Form) -> float:
     weight = _LEADS.get(slot.holds, {}).get(context.lead, 0.0)
     weight = max(weight, 0.0) if len(form.slots) == 1 else weight
     if end := end_of(slot):
+        if not context.lead and context.is_followed_by_to:
+            return 0.5 * -end  # "Madrid to Oslo".
         bound_for = context.lead == "for" and slot.holds is Holds.PLACE
         return weight + 0.5 * end * (
             (bound_for or context.lead in _UPPER_LEADS) - (context.lead in _LOWER_LEADS)
@@ -140,9 +145,25 @@ def _as_number(slot: Slot, context: Context, label: float, form: Form) -> float:
         return -0.5  # Its numbers are codes, which people say by name.
     if slot.holds is Holds.ID and (context.spelt or context.lead in _LEADS[Holds.LIMIT]):
         return -1.5
-    if context.after and context.after[0][0] in MEASURES and context.after[0][1] == 1:
+    # A plain number that must be given takes any unit. One that names its unit takes no other.
+    unit = context.after[0][0] if context.after and context.after[0][1] == 1 else ""
+    has_unit = not MEASURES.isdisjoint(map(stem, slot.names))
+    takes_any = slot.holds is Holds.NUMBER and slot.needed and not has_unit
+    if unit in MEASURES and not (takes_any and unit in english.CURRENCIES | {"%"}):
         return -1.5
-    return -0.6 * (context.counts and _COUNTERS.isdisjoint(slot.names))
+    counts = context.counts or (context.before_noun and slot.holds is not Holds.ID)
+    if counts and not takes_any and _COUNTERS.isdisjoint(slot.names):
+        return -0.8
+    return _among_ids(slot, context, form) if slot.holds is Holds.ID else 0.0
+
+
+def _among_ids(slot: Slot, context: Context, form: Form) -> float:
+    """In "homework 46 in 310", the first is the function's own object and the second is what holds it."""
+    if sum(other.holds is Holds.ID for other in form.slots) < 2:
+        return 0.0
+    holds_it = slot is form.slots[0] and slot.names != ("id",)
+    contained = context.lead in ("in", "of", "from", "for", "to")
+    return 0.3 if contained and holds_it else -0.3 if context.after_noun and holds_it else 0.0
 
 
 def _as_option(slot: Slot, mention: Mention, context: Context) -> float:
@@ -164,6 +185,8 @@ def _as_words(slot: Slot, mention: Mention, context: Context, label: float, form
     if mention.kind is Kind.QUOTED:
         prose = " " in mention.value and not mention.value.istitle()
         return -0.5 * (prose and slot.holds in (Holds.PERSON, Holds.LABEL, Holds.ID, Holds.PLACE))
+    if slot.holds is Holds.LABEL and context.qualifies:
+        return 0.3
     placed = context.lead in english.PREPOSITIONS - {"up", "off", "out"}
     if mention.kind is Kind.PHRASE and slot.holds is Holds.PERSON:
         return 0.3 * (mention.stop - mention.start == 2) - 0.4 * bool(context.article)

@@ -34,7 +34,8 @@ _PEOPLE = word_set(
     """person user username author owner assignee assigned consultant employee customer contact recipient
     receiver sender caller manager member attendee artist actor cast starring director technician student
     teacher candidate requester approver reviewer patient guest borrower speaker creator payer visitor
-    organizer reporter by who"""
+    organizer reporter doctor nurse mechanic
+    inspector driver engineer by who"""
 )
 _PLACES = word_set(
     """location city address place region area destination origin country town district postcode zip postal
@@ -48,7 +49,7 @@ _BY_LAST_WORD = {
     Holds.QUERY: word_set("q query search keyword keywords term terms question topic prompt phrase"),
     Holds.TEXT: word_set(
         """title subject description text content body message comment comments note notes summary reason
-        details instructions feedback answer justification"""
+        details instructions feedback answer justification problem complaint"""
     ),
     Holds.PERSON: _PEOPLE,
     Holds.PLACE: _PLACES,
@@ -115,6 +116,8 @@ def _moment(own: list[str], description: str) -> Holds | None:
         return Holds.DATETIME
     if dated or "date" in own or own[-1] in ("day", "deadline", "due", "birthday", "since", "until"):
         return Holds.DATETIME if timed else Holds.DATE
+    if own == ["time"] and not description:
+        return Holds.TIME
     if own[-1] == "time" or own in (["start"], ["end"]):
         return (
             Holds.TIME

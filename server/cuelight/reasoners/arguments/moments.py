@@ -131,7 +131,8 @@ _DAY_RULES: list[tuple[re.Pattern[str], _Reader]] = [
         (r"(?:WEEKDAY (?:, )?)?(?P<date>MONTH (?:\. )?(?:the )?DAY(?: (?:, |of )?YEAR)?)", _written),
         (r"(?P<day>\d\d?)th (?:of )?WHICH month", _day_of_month),
         (
-            r"(?P<date>DAY)(?: \.)?(?= (?:to|until|and|-) (?:the )?DAY (?:\. |of )?(?P<rest>MONTH(?: YEAR)?) ?)",
+            r"(?P<date>DAY)(?: \.)?(?= (?:to|until|and|-) (?:the )?DAY (?:\. |of )?"
+            r"(?P<rest>MONTH(?: YEAR)?) ?)",
             _written,
         ),
         (r"end (?:of )?(?P<name>MONTH)(?: (?P<year>YEAR))?", _month),

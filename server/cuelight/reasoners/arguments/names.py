@@ -59,7 +59,12 @@ def find_names(prompt: Prompt, form: Form, timed: set[int]) -> Iterator[Mention]
 def _name_doubt(prompt: Prompt, form: Form, start: int, stop: int, sole: bool) -> float:
     words, single = prompt.words[start:stop], stop - start == 1
     opens = prompt.opens_sentence(start) and len(prompt.words) > 3
-    verb_like = opens and (single or prompt.language != "en") and not _is_subject(prompt, stop)
+    verb_like = (
+        opens
+        and not words[0].text.isupper()
+        and (single or prompt.language != "en")
+        and not _is_subject(prompt, stop)
+    )
     noun_like = _follows_determiner(prompt, start) or bool(_GERMAN_NOUN.fullmatch(words[0].text))
     doubt = 0.7 * verb_like + 1.0 * (prompt.language == "de" and single and noun_like)
     if all(word.stem in form.described for word in words):

@@ -18,6 +18,7 @@ _TOPIC_MARKERS = word_set(
 _WEAK_MARKERS = word_set("that to about for , -")
 _LINKS = word_set(": = is should be to as")
 _COURTESIES = word_set("please pls plz thanks")
+_LEADING_IN = english.ARTICLES | english.PREPOSITIONS | _LINKS | {"and", "it", "_"}
 _INDEFINITE = word_set("a an any some")
 
 
@@ -128,6 +129,12 @@ class Remainder:
             searches = any(
                 word.gloss in ("search", "find", "look", "for", "on", "with") for word in words[:first]
             )
+            searches |= (
+                first is not None
+                and first > 0
+                and words[first].text[0].isupper()
+                and slot is self.form.slots[0]
+            )
             if first is None or not (slot.required or searches or self.form.title & {"search", "find"}):
                 return None
             start = self._with_qualifiers(first)
@@ -217,7 +224,7 @@ class Remainder:
                 self.prompt.gloss(stop - back) in ("to", "on", "in") for back in (2, 3, 4)
             )
             cut |= stop - 1 in self.taken or names_place
-            leads_in = last.role == "grammar" or not self._is_free(stop - 1) or last.gloss == "due"
+            leads_in = last.gloss in _LEADING_IN or not self._is_free(stop - 1) or last.gloss == "due"
             ends = last.role == "mark" and last.gloss not in (")", "]", "%")
             if not (ends or last.gloss in _COURTESIES or (cut and leads_in)):
                 return Mention(Kind.PASSAGE, start, stop, self.prompt.slice(start, stop))

@@ -24,7 +24,7 @@ _CREATING = word_set(
     """create add new post send submit log report write save insert raise reply comment open file schedule
     draft request"""
 )
-_CHANGING = word_set("update edit change modify set rename patch put")
+_READING = word_set("get list search find show read fetch lookup play stream")
 _EXAMPLES = re.compile(r"(?i)(?:such as|e\.g\.|for example|\blike\b|:)[^.]*|\([^()]*\)|\"[^\"]*\"")
 _VAGUE = frozenset(map(stem, word_set("name id type value number num code is has include use flag max min")))
 
@@ -102,7 +102,7 @@ def form_of(function: Function) -> Form:
         # Beside a date, a plain `time` is the time of day.
         slots = [evolve(s, holds=Holds.TIME) if s.names[-1] == "time" and _is_plain(s) else s for s in slots]
     creates = not function.read_only and not _CREATING.isdisjoint(lexical.words(function.name))
-    if not creates and _CHANGING.isdisjoint(lexical.words(function.name)):
+    if function.read_only or (not creates and not _READING.isdisjoint(lexical.words(function.name))):
         # A title that is looked up is a name, and not a text to be written.
         slots = [
             evolve(s, holds=Holds.NAME)

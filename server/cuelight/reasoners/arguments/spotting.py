@@ -75,7 +75,11 @@ def option_mentions(prompt: Prompt, slot: Slot) -> list[Mention]:
             for option in slot.options.get(first, ()):
                 after = position + len(option.spelling)
                 start, word = spoken[position]
-                bare = after == position + 1 and word.role == "grammar" and word.text != option.value
+                bare = (
+                    after == position + 1
+                    and word.role == "grammar"
+                    and (word.text != option.value or word.text.islower())
+                )
                 if tuple(said[position:after]) == option.spelling and not bare:
                     stop = spoken[after - 1][0] + 1
                     found.append(Mention(Kind.OPTION, start, stop, option.value, option=option))

@@ -211,6 +211,8 @@ def _with_spelt_numbers(words: list[Word], text: str, language: str) -> list[Wor
 def _only_looks_like_a_number(words: list[Word], index: int) -> bool:
     """As do the articles of "un billet" and the pronoun of "the blue one"."""
     word = words[index]
+    if index and word.text.istitle() and any(w.text.istitle() for w in words[index + 1 : index + 2]):
+        return words[index - 1].role != "mark"  # "Fourth Coffee" is a name.
     if word.gloss == "one":
         following = words[index + 1].role if index + 1 < len(words) else "mark"
         labelled = index > 0 and words[index - 1].gloss in ("for", "number", "just", "only", "is", "to")
