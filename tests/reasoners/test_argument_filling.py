@@ -71,6 +71,7 @@ def fill(tmp_path):
         ("read (https://example.com/a?b=1).", {"url": TEXT}, {"url": "https://example.com/a?b=1"}),
         ("what does Seán O'Brien own?", {"owner": TEXT}, {"owner": "Seán O'Brien"}),
         ("jobs of Jose\u0301 Nun\u0303ez", {"owner": TEXT}, {"owner": "Jose\u0301 Nun\u0303ez"}),
+        ("use key ${{SECRET_KEY}}", {"apiKey": TEXT}, {"apiKey": "${{SECRET_KEY}}"}),
         ("Karin's jobs", {"assignedTo": TEXT}, {"assignedTo": "Karin"}),
         ("near SW1A 1AA", {"location": TEXT}, {"location": "SW1A 1AA"}),
         (

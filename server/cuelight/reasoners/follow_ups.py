@@ -6,6 +6,7 @@ from datetime import date
 
 from attrs import evolve
 
+from cuelight.matching.result import Confidence
 from cuelight.orchestrator.interfaces import TurnContext
 from cuelight.orchestrator.records import Call
 from cuelight.reasoners import references
@@ -51,11 +52,13 @@ def answered(waiting: Sequence[Call], turn: TurnContext, today: date) -> list[Ca
     asked = [slot for slot in form_of(function).slots if ".".join(slot.path) in call.missing]
     values = read_values(function, turn.prompt, today, expected=call.missing)
     other = turn.match.selected not in (None, function)
-    if is_request(prompt) and not (values and says_only(turn.prompt, values, function)):
-        # A title may well read like an order: "Call the dentist".
-        wants_text = bool(asked) and asked[0].holds in _PASSAGES
-        if other or "?" in turn.prompt or not (wants_text or (turn.match.selected and values)):
-            return []
+    wants_text = bool(asked) and asked[0].holds in _PASSAGES
+    moves_on = other and turn.match.confidence is Confidence.CONFIDENT and not wants_text
+    only_values = bool(values) and says_only(turn.prompt, values, function)
+    # A title may well read like an order: "Call the dentist".
+    could_answer = not other and "?" not in turn.prompt and (wants_text or (turn.match.selected and values))
+    if (moves_on or is_request(prompt)) and not only_values and not could_answer:
+        return []
     values = [
         entry
         for entry in values

@@ -95,7 +95,7 @@ def _literals(prompt: Prompt) -> Iterator[Mention]:
                 yield Mention(Kind.YEAR, index, stop, word.number)
         elif word.role == "literal":
             is_url = word.gloss.startswith(("http://", "https://", "www."))
-            kind = Kind.URL if is_url else Kind.EMAIL if "@" in word.text else Kind.CODE
+            kind = Kind.URL if is_url else Kind.EMAIL if "@" in word.text[1:] else Kind.CODE
             yield spanning(kind, prompt, index, stop)
         elif word.gloss in ("a", "an"):
             yield Mention(Kind.ARTICLE, index, stop, 1)

@@ -20,6 +20,7 @@ Role = Literal["mark", "grammar", "everyday", "content", "number", "literal"]
 _TOKEN = regex.compile(
     r"""(?P<literal>https?://[^\s<>"“”«»]*[^\s<>"“”«»'’.,;:!?)\]]
         | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+
+        | \$\{\{\w+\}\} | (?<!\S)@\w[\w./-]*\w
         | (?<!\S)(?:~?/|[A-Za-z]:\\)\w[\w./\\-]*\w)
     | (?P<abbreviation>(?:[A-Z]\.){2,} | (?:Mrs?|Ms|Dr|Prof|St|Mt)\.(?=\ [A-Z]))
     | (?P<elision>(?i:jusqu|quelqu|qu|[cdjlmnst])['’](?=[^\W\d]))
