@@ -72,6 +72,8 @@ def fill(tmp_path):
         ("what does Seán O'Brien own?", {"owner": TEXT}, {"owner": "Seán O'Brien"}),
         ("jobs of Jose\u0301 Nun\u0303ez", {"owner": TEXT}, {"owner": "Jose\u0301 Nun\u0303ez"}),
         ("use key ${{SECRET_KEY}}", {"apiKey": TEXT}, {"apiKey": "${{SECRET_KEY}}"}),
+        ("over the past 60 days", {"days": INTEGER}, {"days": 60}),
+        ("a budget of 2.5 million", {"budget": INTEGER}, {"budget": 2_500_000}),
         ("Karin's jobs", {"assignedTo": TEXT}, {"assignedTo": "Karin"}),
         ("near SW1A 1AA", {"location": TEXT}, {"location": "SW1A 1AA"}),
         (

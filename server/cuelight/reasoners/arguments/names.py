@@ -154,8 +154,9 @@ def find_phrases(prompt: Prompt, form: Form, timed: set[int]) -> Iterator[Mentio
     sole = likely[0] if len(likely) == 1 and not named and not prompt.quotes else None
     yield from (evolve(phrase, doubt=phrase.doubt - 0.45) if phrase is sole else phrase for phrase in phrases)
     for index, word in enumerate(words):
-        if word.role in ("content", "everyday"):
-            yield Mention(Kind.WORD, index, index + 1, word.text, 0.5 * (word.stem in form.subject))
+        if word.role in ("content", "everyday") and word.stem not in form.subject:
+            verb = english.opens_request(word.gloss, "") or word.gloss == "default"
+            yield Mention(Kind.WORD, index, index + 1, word.text, 0.6 * verb)
 
 
 def _phrase_doubt(prompt: Prompt, form: Form, start: int, stop: int) -> float:

@@ -15,6 +15,7 @@ from cuelight.reasoners.arguments.slots import Form, Slot
 from cuelight.reasoners.arguments.translation import fold
 from cuelight.reasoners.arguments.words import Prompt
 
+_PERIODS = ("day", "week", "month", "year")
 _POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{5}(?:-\d{4})?", re.I)
 
 
@@ -30,6 +31,12 @@ def find_mentions(prompt: Prompt, form: Form, today: date) -> list[Mention]:
     ]
     timed = {index for moment in moments for index in moment.indexes}
     others = [*_literals(prompt), *find_names(prompt, form, timed), *find_phrases(prompt, form, timed)]
+    # The 60 of "the past 60 days" may be wanted as a number.
+    timed -= {
+        index
+        for index in timed
+        if prompt.words[index].number and prompt.gloss(index + 1).removesuffix("s") in _PERIODS
+    }
     found = moments + [mention for mention in others if timed.isdisjoint(mention.indexes)]
     return [Mention(Kind.QUOTED, *quote) for quote in prompt.quotes] + outside_quotes(found, prompt)
 
@@ -91,7 +98,7 @@ def _literals(prompt: Prompt) -> Iterator[Mention]:
         stop = index + 1
         if word.number is not None:
             yield Mention(Kind.NUMBER, index, stop, word.number, doubt=1.0 * word.ordinal)
-            if re.fullmatch(r"(?:19|20)\d\d", word.text):
+            if re.fullmatch(r"(?:1\d|20)\d\d", word.text):
                 yield Mention(Kind.YEAR, index, stop, word.number)
         elif word.role == "literal":
             is_url = word.gloss.startswith(("http://", "https://", "www."))

@@ -40,6 +40,7 @@ _MEASURE = re.compile(r"(\d+(?:[.,]\d+)?)(h|hrs?|mins?|kg|km|cm|mm|ml|[gm]b|x|am
 _NUMBER = re.compile(r"-?\d{1,18}(?:[.,]\d{1,18}){0,5}")
 _ORDINAL = re.compile(r"(\d{1,4})(?:st|nd|rd|th|er|o)")
 _GERMAN_VERB = re.compile(r"[a-zäöüß]{3,}(?:en|ern|eln|t)")
+_SCALES = english.word_set("hundred thousand million billion mil millones mille millions tausend millionen")
 _SYMBOLS = {"$": "dollar", "€": "euro", "£": "pound", "&": "and", "–": "-"}
 
 
@@ -203,7 +204,14 @@ def _with_spelt_numbers(words: list[Word], text: str, language: str) -> list[Wor
         value = int(found.value) if found.value.is_integer() else found.value
         gloss = f"{value}th" if found.is_ordinal else str(value)
         spelt = evolve(first, text=text[first.start : last.end], end=last.end, gloss=gloss, stem=gloss)
-        joined += words[position : found.start]
+        scaled = words[found.start - 1] if found.start > position and first.gloss in _SCALES else None
+        if scaled and scaled.number is not None and found.end - found.start == 1:
+            # text2num leaves digits alone, so "2.5 million" comes as two numbers.
+            first, value = scaled, round(scaled.number * value)
+            spelt = evolve(
+                first, text=text[first.start : last.end], end=last.end, gloss=str(value), stem=str(value)
+            )
+        joined += words[position : found.start - (first is scaled)]
         joined.append(evolve(spelt, role="number", number=value, ordinal=found.is_ordinal))
         position = found.end
     return joined + words[position:]
