@@ -112,3 +112,10 @@ provision:
     )
     project = loaded(tmp_path, {"teamsapp.yml": steps, ".vscode/tasks.json": tasks})
     assert set(project.environment.provisioned) == {"APP_ID", "PORT", "TUNNEL"}
+
+
+def test_a_broken_toolkit_file_is_named_because_it_may_hide_variables(tmp_path):
+    project = loaded(tmp_path, {"m365agents.yml": "version: v1.9\nprovision: a: b\n"})
+    assert project.environment.unreadable[tmp_path / "m365agents.yml"].startswith(
+        "Line 2: This is not valid YAML"
+    )

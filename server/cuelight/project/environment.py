@@ -56,7 +56,7 @@ class Environment:
     """An `arm/deploy` step writes outputs whose names the project file does not give."""
     process: Mapping[str, str] = field(repr=False)
     unreadable: Mapping[Path, str] = field(factory=dict)
-    """Env files that exist but could not be read, each with a sentence that says why."""
+    """Env and toolkit files that could not be read whole, each with a sentence that says why."""
 
     def lookup(self, name: str) -> Variable | None:
         """The variable, if it has a value. Empty counts as missing, except for APP_NAME_SUFFIX."""

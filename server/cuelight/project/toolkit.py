@@ -55,7 +55,11 @@ def read_environment(reading: Reading, wanted: str | None) -> Environment:
             return None
 
     shared, user = source_of(f".env.{name}"), source_of(f".env.{name}.user")
-    own_unreadable = dict(unreadable)
+    hindrances = unreadable | {
+        broken.path: f"Line {problem.span.line}: {problem.message}"
+        for broken in documents
+        for problem in broken.problems[:1]
+    }
     entries = [*_variables(user, "user file"), *_variables(shared, "file")]
     # Within a file the last entry wins. The user's file only fills the gaps of the shared one.
     from_user, from_shared = ({v.name: v for v in entries if v.origin == o} for o in ("user file", "file"))
@@ -74,7 +78,7 @@ def read_environment(reading: Reading, wanted: str | None) -> Environment:
         elsewhere={span.text: span for source in others if source for span, _ in read_env(source)},
         deploys_arm=any(step["uses"].text == "arm/deploy" for step in steps(documents)),
         process=os.environ,
-        unreadable=own_unreadable,
+        unreadable=hindrances,
     )
 
 
