@@ -202,3 +202,17 @@ def test_a_stand_in_is_set_up_and_a_log_is_opened(start, tmp_path):
     assert card["turn"]["headline"] == "Email: Success"
     with pytest.raises(Refused, match="cannot be shown as a card"):
         preview.send("openLog", text="hello")
+
+
+def test_an_endpoint_gets_its_key_from_the_editor(start):
+    message = {"role": "assistant", "content": "Hello there."}
+    with http_server(
+        reply({"choices": [{"index": 0, "finish_reason": "stop", "message": message}]})
+    ) as model:
+        reasoner = {"kind": "endpoint", "endpoint": model.url, "model": "tiny", "api_version": "2026-01-01"}
+        preview = start(answers={"credential": lambda params: {"value": "planted"}}, reasoner=reasoner)
+        assert preview.turn(prompt="Hello")["turn"]["reply"] == "Hello there."
+    assert (model.requests[0].headers["api-key"], model.requests[0].path.endswith("2026-01-01")) == (
+        "planted",
+        True,
+    )

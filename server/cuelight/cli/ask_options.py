@@ -42,7 +42,7 @@ def add_reasoner_arguments(parser: argparse.ArgumentParser) -> None:
     )
     for flag, metavar, variable, summary in (
         ("--reasoner", "builtin|model", "CUELIGHT_REASONER", "what selects functions; builtin by default"),
-        ("--endpoint", "URL", "CUELIGHT_ENDPOINT", "the base URL of an OpenAI-compatible API"),
+        ("--endpoint", "URL", "CUELIGHT_ENDPOINT", "an OpenAI-compatible API; for Azure, with ?api-version="),
         ("--model", "NAME", "CUELIGHT_ENDPOINT_MODEL", "the endpoint's name for its model"),
     ):
         group.add_argument(

@@ -20,6 +20,10 @@ from cuelight.runtimes.security import auth_node
 from cuelight.syntax.source import Span
 from cuelight.syntax.tree import Json
 
+_COPILOT = card.Choice(
+    "Microsoft 365 Copilot",
+    description="From a log of Copilot's, which has no prompt, scores, headers or timings.",
+)
 _TIMEOUT = re.compile(r"time[d ]*out", re.IGNORECASE)
 _TLS = re.compile(r"\b(ssl|tls|certificate)\b", re.IGNORECASE)
 _UNREACHABLE = re.compile(
@@ -49,8 +53,11 @@ def read_log(text: str, project: Project | None, paths: Paths) -> list[card.Turn
 
 def _key(descriptor: Json) -> tuple[str, str]:
     """The function's name and its action's id."""
-    plugin = text_of(descriptor, "plugin", "id") or text_of(descriptor, "plugin", "name")
-    return text_of(descriptor, "functionDisplayName") or "(unnamed)", plugin
+    return text_of(descriptor, "functionDisplayName") or "(unnamed)", _plugin_id(member(descriptor, "plugin"))
+
+
+def _plugin_id(plugin: Json) -> str:
+    return text_of(plugin, "id") or text_of(plugin, "name")
 
 
 class _Reader:
@@ -63,53 +70,36 @@ class _Reader:
     def turn(self, paths: Paths) -> card.Turn:
         runs = self._listed("functionExecutions")
         executions = tuple(map(self._execution, runs))
-        selected = [self._selected(run.get("function"), run.get("parameters"), paths) for run in runs]
-        chosen = {(entry.function, entry.action) for entry in selected}
+        called = [run.get("function") for run in runs]
+        executed = set(map(_key, called))
         unexecuted = [
-            entry for entry in self._listed("functionsSelectedForInvocation") if _key(entry) not in chosen
+            each for each in self._listed("functionsSelectedForInvocation") if _key(each) not in executed
         ]
+        selected = [self._selected(run.get("function"), run.get("parameters"), paths) for run in runs]
         selected += [self._selected(descriptor, {}, paths) for descriptor in unexecuted]
-        chosen = {(entry.function, entry.action) for entry in selected}
-        candidates = [
-            *self._listed("matchedFunctionCandidates"),
-            *unexecuted,
-            *(run.get("function") for run in runs),
-        ]
+        chosen = executed | set(map(_key, unexecuted))
+        candidates = [*self._listed("matchedFunctionCandidates"), *unexecuted, *called]
         matched = tuple(
             card.MatchedFunction(*key, "", selected=key in chosen, place=self._place(key, paths))
             for key in dict.fromkeys(map(_key, candidates))
         )
         plugins = [*self._listed("enabledPlugins"), *objects([member(each, "plugin") for each in candidates])]
-        by_id = {_key({"plugin": plugin})[1]: plugin for plugin in reversed(plugins)}
-        actions = tuple(_action(id_, by_id[id_], matched, executions) for id_ in reversed(by_id))
+        by_id: dict[str, Json] = {}
+        for plugin in plugins:
+            by_id.setdefault(_plugin_id(plugin), plugin)
+        actions = tuple(_action(plugin, matched, executions) for plugin in by_id.values())
         capabilities = tuple(self._capabilities())
         counts = {"actions": len(actions), "matched": len(matched), "selected": len(selected)}
         state = wording.empty_state(**counts, executed=len(executions))
         headline, tone = wording.what_ran(executions, capabilities)
         if state and (not headline or selected):
-            code, cause = _EMPTY_STATES[state]
-            nearest = (selected or matched or [None])[0]
-            function = self._function((nearest.function, nearest.action)) if nearest else None
-            self.troubles.append(
-                Trouble(code, f"{state}. {cause}", function.description_node.head if function else None)
-            )
-        about = member(self.payload, "agentMetaData")
+            self._explain(state, next(map(_key, [*unexecuted, *candidates]), None))
         return card.Turn(
             prompt="",
             reply="",
             has_card=True,
-            metadata=card.Metadata(
-                agent_name=text_of(about, "agentName"),
-                agent_id=text_of(about, "agentId"),
-                agent_version=text_of(about, "agentVersion"),
-                conversation_id=text_of(about, "conversationId"),
-                request_id=text_of(about, "requestId"),
-                knowledge_summary=wording.knowledge_summary(capabilities) if capabilities or about else "",
-            ),
-            choice=card.Choice(
-                "Microsoft 365 Copilot",
-                description="From a log of Copilot's, which has no prompt, scores, headers or timings.",
-            ),
+            metadata=_metadata(member(self.payload, "agentMetaData"), capabilities),
+            choice=_COPILOT,
             headline=headline or state,
             tone=tone if headline else "warning",
             summary=wording.summary_counts(capabilities=len(capabilities), executions=executions, **counts),
@@ -121,6 +111,13 @@ class _Reader:
             capabilities=capabilities,
             troubleshooting=paths.advice(self.troubles),
             simulated=False,
+        )
+
+    def _explain(self, state: str, nearest: tuple[str, str] | None) -> None:
+        code, cause = _EMPTY_STATES[state]
+        function = self._function(nearest) if nearest else None
+        self.troubles.append(
+            Trouble(code, f"{state}. {cause}", function.description_node.head if function else None)
         )
 
     def _redact(self, text: str) -> str:
@@ -218,12 +215,23 @@ class _Reader:
         )
 
 
+def _metadata(about: Json, capabilities: tuple[card.CapabilityEntry, ...]) -> card.Metadata:
+    return card.Metadata(
+        agent_name=text_of(about, "agentName"),
+        agent_id=text_of(about, "agentId"),
+        agent_version=text_of(about, "agentVersion"),
+        conversation_id=text_of(about, "conversationId"),
+        request_id=text_of(about, "requestId"),
+        knowledge_summary=wording.knowledge_summary(capabilities) if capabilities or about else "",
+    )
+
+
 def _action(
-    action_id: str,
     plugin: Json,
     matched: tuple[card.MatchedFunction, ...],
     executions: tuple[card.Execution, ...],
 ) -> card.ActionEntry:
+    action_id = _plugin_id(plugin)
     own = tuple(entry for entry in matched if entry.action == action_id)
     executed = sum(run.action == action_id for run in executions)
     state = wording.empty_state(
