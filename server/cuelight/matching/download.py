@@ -1,6 +1,7 @@
 """Fetches the sentence models: `python -m cuelight.matching.download --help`."""
 
 import argparse
+import importlib.util
 import json
 import os
 import shutil
@@ -19,6 +20,8 @@ def local_folder(source: Source) -> Path | None:
     """Where the model lies, if it is on this machine. Never touches the network."""
     if source.folder:
         return Path(source.folder)
+    if not importlib.util.find_spec("huggingface_hub"):
+        return None  # The editor asks for sizes before it installs anything heavy.
     from huggingface_hub import try_to_load_from_cache
 
     weights = try_to_load_from_cache(source.name, WEIGHTS_FILE)
@@ -73,7 +76,9 @@ def _provide(sources: dict[Source, Model], options: argparse.Namespace, encoder:
             if options.to:
                 shutil.copytree(folder, options.to / source.label, dirs_exist_ok=True)
         except Exception as error:  # The hub's client raises many kinds.
-            print(f"Could not get {source.label}: {first_line(error)}", file=sys.stderr)
+            print(
+                f"Could not get {source.label} ({type(error).__name__}): {first_line(error)}", file=sys.stderr
+            )
             return 1
     return 0
 

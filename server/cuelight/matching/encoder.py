@@ -12,6 +12,7 @@ from typing import Any, Self, cast
 from attrs import field, frozen
 
 from cuelight.matching.messages import (
+    Alignment,
     Loaded,
     Loading,
     ModelAbsent,
@@ -25,8 +26,10 @@ from cuelight.matching.messages import (
 from cuelight.matching.models import ENGLISH, Model, Source, source_of
 from cuelight.matching.process import WorkerDied, WorkerProcess
 
-# The size of a background batch, which is the longest that a turn can be kept waiting.
-_BATCH_CHARACTERS = 600
+# In characters. A batch is the longest that a turn can be kept waiting.
+_SMALL_BATCH = 600
+_LARGE_BATCH = 4000
+_KEEPS_STOPPING = "The model's process keeps stopping. The machine may be short of memory."
 
 
 class Wait(Enum):
@@ -43,10 +46,16 @@ class Collection:
 
     model: Model
     texts: tuple[str, ...] = field(converter=tuple[str, ...])
+    groups: tuple[Sequence[int], ...] = ()
+    """Positions of texts whose words are compared with a query's words together."""
+
+    @property
+    def by_word(self) -> bool:
+        return bool(self.groups)
 
     @cached_property
     def key(self) -> bytes:
-        return hashlib.sha256("\0".join(self.texts).encode(errors="surrogatepass")).digest()
+        return hashlib.sha256(repr((self.texts, self.groups)).encode()).digest()
 
 
 class Encoder:
@@ -105,9 +114,10 @@ class Encoder:
     def load(self, model: Model = ENGLISH) -> None:
         self._call(model, Wait.FULLY, "load")
 
-    def encode(self, model: Model, texts: Sequence[str]) -> None:
-        """Fills the cache in large batches: the quickest way, for when nothing else is waiting."""
-        self._call(model, Wait.FULLY, "encode", list(texts), None)
+    def encode(self, model: Model, texts: Sequence[str], *, by_word: bool = False) -> None:
+        """Fills the cache in large batches, which is quickest."""
+        for _ in self._fill(model, texts, by_word, _LARGE_BATCH):
+            pass
 
     def index(
         self,
@@ -115,20 +125,23 @@ class Encoder:
         on_progress: Callable[[int, int], None] = lambda done, total: None,
         cancelled: Callable[[], bool] = lambda: False,
     ) -> bool:
-        """Encodes what is not cached, in small batches that give way to all other calls. False if cancelled."""
-        model, texts = collection.model, collection.texts
-        missing: list[str] = []
-        for start in range(0, len(texts), 1000):
-            missing += self._call(model, Wait.FULLY, "uncached", texts[start : start + 1000], urgent=False)
-        done = 0
-        for batch in _small_batches(missing):
+        """Encodes what is not cached, in small batches that give way to other calls. False if cancelled."""
+        if cancelled():
+            return False
+        for done, total in self._fill(collection.model, collection.texts, collection.by_word, _SMALL_BATCH):
+            on_progress(done, total)
             if cancelled():
                 return False
-            self._call(model, Wait.FULLY, "encode", batch, None, urgent=False)
-            done += len(batch)
-            on_progress(done, len(missing))
-        self._call(model, Wait.FULLY, "hold", collection.key, texts, None, urgent=False)
+        self._hold(collection, Wait.FULLY, urgent=False)
         return True
+
+    def align(self, collection: Collection, query: str, wait: Wait = Wait.FULLY) -> Alignment:
+        """For a collection with groups."""
+        return cast(Alignment, self._ask(collection, wait, "align", query))
+
+    def near_pairs(self, collection: Collection, least: float) -> list[tuple[int, int, float]]:
+        """The positions of the texts whose cosine with each other is at least so high."""
+        return cast(list[tuple[int, int, float]], self._ask(collection, Wait.FULLY, "near_pairs", least))
 
     def compare(self, collection: Collection, query: str, wait: Wait = Wait.FULLY) -> list[float]:
         """The cosine of the query with each text."""
@@ -156,8 +169,29 @@ class Encoder:
             try:
                 return self._call(collection.model, wait, method, collection.key, *arguments, wait.value)
             except UnknownCollection:
-                self._call(collection.model, wait, "hold", collection.key, collection.texts, wait.value)
-        raise ModelUnavailable("The model's process keeps stopping.")
+                if wait is Wait.FULLY:
+                    self.encode(collection.model, collection.texts, by_word=collection.by_word)
+                self._hold(collection, wait, urgent=True)
+        raise ModelUnavailable(_KEEPS_STOPPING)
+
+    def _hold(self, collection: Collection, wait: Wait, *, urgent: bool) -> None:
+        contents = (collection.key, collection.texts, collection.groups)
+        self._call(collection.model, wait, "hold", *contents, wait.value, urgent=urgent)
+
+    def _fill(
+        self, model: Model, texts: Sequence[str], by_word: bool, size: int
+    ) -> Iterator[tuple[int, int]]:
+        texts = list(dict.fromkeys(texts))
+        missing: list[str] = []
+        for start in range(0, len(texts), 1000):
+            missing += self._call(
+                model, Wait.FULLY, "uncached", texts[start : start + 1000], by_word, urgent=False
+            )
+        done = 0
+        for batch in _batches(missing, size):
+            self._call(model, Wait.FULLY, "encode", batch, by_word, urgent=False)
+            done += len(batch)
+            yield done, len(missing)
 
     def _call(self, model: Model, wait: Wait, method: str, *arguments: object, urgent: bool = True) -> Any:
         source = self.source(model)
@@ -167,6 +201,8 @@ class Encoder:
             except NotDownloaded:
                 if not self._may_download:
                     raise
+                if wait is not Wait.FULLY:
+                    raise ModelNotReady(f"{source.label} is being downloaded.") from None
                 self._download(model)
                 return self._send(source, wait, urgent, method, arguments)
         except ModelNotReady:
@@ -202,7 +238,7 @@ class Encoder:
                 except KeyboardInterrupt:
                     self._forget(worker)  # Its answer would go to the next caller.
                     raise
-        raise ModelUnavailable("The model's process keeps stopping. The machine may be short of memory.")
+        raise ModelUnavailable(_KEEPS_STOPPING)
 
     def _running_worker(self) -> WorkerProcess:
         with self._changed:
@@ -270,10 +306,10 @@ class Encoder:
                     listener(status)
 
 
-def _small_batches(texts: Sequence[str]) -> Iterator[list[str]]:
+def _batches(texts: Sequence[str], characters: int) -> Iterator[list[str]]:
     batch: list[str] = []
     for text in sorted(texts, key=len):
-        if batch and len(text) * (len(batch) + 1) > _BATCH_CHARACTERS:
+        if batch and len(text) * (len(batch) + 1) > characters:
             yield batch
             batch = []
         batch.append(text)

@@ -1,11 +1,13 @@
 """Words, stems and BM25, for functions and for passages alike."""
 
+import heapq
 import math
 import threading
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from operator import itemgetter
 
 import regex
 import Stemmer
@@ -45,9 +47,18 @@ def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in STOP_WORDS]
 
 
+def content_spans(text: str) -> Iterator[tuple[int, int]]:
+    return (found.span() for found in _WORD.finditer(text) if found[0].casefold() not in STOP_WORDS)
+
+
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning."""
     return [stem(word) for word in content_words(text)]
+
+
+def rarity_of(having: int, among: int) -> float:
+    """BM25's inverse document frequency."""
+    return math.log(1 + (among - having + 0.5) / (having + 0.5))
 
 
 class Vocabulary:
@@ -97,18 +108,19 @@ class LexicalIndex:
                 self._postings[term][position] = count * (_SATURATION + 1) / (count + damping)
 
     def search(self, query: str, limit: int) -> list[LexicalHit]:
-        scores: Counter[int] = Counter()
+        scores: defaultdict[int, float] = defaultdict(float)
         found: list[tuple[str, float, dict[int, float]]] = []
         total_rarity = 0.0
         for word in {stem(word): word for word in content_words(query)}.values():
             term, trust = self._vocabulary.term_for(word) or ("", 0.0)
             postings = self._postings.get(term, {})
-            rarity = math.log(1 + (self._count - len(postings) + 0.5) / (len(postings) + 0.5))
+            rarity = rarity_of(len(postings), self._count)
             total_rarity += rarity
             found.append((word, rarity * trust, postings))
-            scores.update({position: rarity * trust * weight for position, weight in postings.items()})
+            for position, weight in postings.items():
+                scores[position] += rarity * trust * weight
         hits = []
-        for position, score in scores.most_common(limit):
+        for position, score in heapq.nlargest(limit, scores.items(), key=itemgetter(1)):
             shared = {word: rarity for word, rarity, postings in found if position in postings}
             hits.append(LexicalHit(position, score, sum(shared.values()) / total_rarity, tuple(shared)))
         return hits

@@ -41,6 +41,22 @@ class UnknownCollection(Exception):
 
 
 @frozen
+class Alignment:
+    """How a query compares with a collection, as a whole and word by word."""
+
+    cosines: list[float]
+    """For each text."""
+    coverage: list[float]
+    """For each text: how near its words come, on average, to a word of the query."""
+    word_spans: list[tuple[int, int]]
+    """The query's content words."""
+    word_scores: list[list[float]]
+    """For each group of texts and each of those words: the cosine of the nearest word in the group."""
+    manner: list[float]
+    """The query in the model's middle layers, which keep what it asks to be done. The last keeps its topic."""
+
+
+@frozen
 class Loading:
     """The worker will be deaf for some seconds."""
 

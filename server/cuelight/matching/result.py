@@ -30,7 +30,7 @@ class Confidence(StrEnum):
 class Ranked:
     function: Function
     score: float
-    """From 0 to 1."""
+    """From 0 to 1: the chance that it is the function to call."""
     tier: Tier | None
     """None when it has no slot."""
     available: bool
@@ -70,7 +70,11 @@ class Match:
     model: str | None
     """None when only lexical scores were used."""
     notice: str = ""
-    """Why there is no model, when there is none."""
+    """Why there is no model, or not the right one for the language."""
+    relevance: float = 0.0
+    """The chance that the prompt wants any of the functions. One is selected from 0.5."""
+    general: bool = False
+    """Nothing is selected, and the prompt is small talk or needs only general knowledge or writing."""
     explainer: Callable[["Match", Function], Explanation] | None = field(default=None, repr=False, eq=False)
 
     def explain(self, function: Function) -> Explanation:

@@ -58,6 +58,11 @@ class VectorCache:
 
         self._run(insert)
 
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
     def _run(self, job: Callable[[sqlite3.Connection], None]) -> None:
         """Tries the file as it is, then a new file, then memory."""
         for place in (self._file, self._file, None):
@@ -86,9 +91,7 @@ class VectorCache:
         return self._connection
 
     def _discard(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = None
+        self.close()
         for suffix in ("", "-wal", "-shm"):
             with contextlib.suppress(OSError):
                 self._file.with_name(self._file.name + suffix).unlink()

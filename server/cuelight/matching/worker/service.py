@@ -4,11 +4,9 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from cuelight.matching.download import fetch, first_line, local_folder
 from cuelight.matching.messages import (
+    Alignment,
     Loaded,
     Loading,
     ModelNotReady,
@@ -18,11 +16,12 @@ from cuelight.matching.messages import (
 )
 from cuelight.matching.models import Source, cache_folder
 from cuelight.matching.worker.cache import VectorCache
-
-Matrix = NDArray[np.float32]
+from cuelight.matching.worker.encoding import FORMAT, Encoding, encode, load_model, unpack
+from cuelight.matching.worker.held import Held
 
 _HELD_BYTES = 256 * 2**20
-_SAVE_EVERY = 256
+_MOST_HELD = 64
+_BATCH = 32
 
 
 class Service:
@@ -30,9 +29,9 @@ class Service:
 
     def __init__(self, send: Callable[[object], None]) -> None:
         self._send = send
-        self._cache = VectorCache(cache_folder() / "vectors-1.sqlite")
+        self._cache = VectorCache(cache_folder() / "vectors.sqlite")
         self._models: dict[str, Any] = {}
-        self._held: OrderedDict[tuple[str, bytes], Matrix] = OrderedDict()
+        self._held: OrderedDict[tuple[str, bytes], Held] = OrderedDict()
 
     def download(self, source: Source) -> None:
         try:
@@ -52,67 +51,84 @@ class Service:
             raise ModelUnavailable(f"CUELIGHT_MODEL names {folder}, which holds no model.")
         self._send(Loading(source.name))
         try:
-            from sentence_transformers import SentenceTransformer
-
-            model = SentenceTransformer(str(folder), device="cpu", local_files_only=True)
-            model.encode("The first call is slow.", show_progress_bar=False)
+            model = load_model(folder)
         except Exception as error:
             raise ModelUnavailable(f"{source.label} could not be loaded: {first_line(error)}") from None
         self._models[source.name] = model
         self._send(Loaded(source.name))
 
-    def uncached(self, source: Source, texts: Sequence[str]) -> list[str]:
-        cached = self._cache.read(source.name, texts)
-        return [text for text in dict.fromkeys(texts) if text not in cached]
+    def uncached(self, source: Source, texts: Sequence[str], by_word: bool) -> list[str]:
+        cached = self._cached(source, texts, by_word)
+        return [text for text in texts if text not in cached]
 
-    def encode(self, source: Source, texts: Sequence[str], patience: int | None) -> None:
-        self._vectors(source, texts, patience)
+    def encode(self, source: Source, texts: Sequence[str], by_word: bool) -> None:
+        self._encodings(source, texts, by_word, None)
 
     def vectors(self, source: Source, texts: Sequence[str], patience: int | None) -> list[list[float]]:
-        return list(self._vectors(source, texts, patience).tolist())
+        return [encoding.sentence.tolist() for encoding in self._encodings(source, texts, False, patience)]
 
-    def hold(self, source: Source, key: bytes, texts: Sequence[str], patience: int | None) -> None:
-        self._held[source.name, key] = self._vectors(source, texts, patience)
+    def hold(
+        self,
+        source: Source,
+        key: bytes,
+        texts: Sequence[str],
+        groups: Sequence[Sequence[int]],
+        patience: int | None,
+    ) -> None:
+        self._held[source.name, key] = Held(self._encodings(source, texts, bool(groups), patience), groups)
         while len(self._held) > 1 and (
-            len(self._held) > 64 or sum(matrix.nbytes for matrix in self._held.values()) > _HELD_BYTES
+            len(self._held) > _MOST_HELD or sum(held.size for held in self._held.values()) > _HELD_BYTES
         ):
             self._held.popitem(last=False)
 
     def compare(self, source: Source, key: bytes, query: str, patience: int | None) -> list[float]:
-        return list(self._cosines(source, key, query, patience).tolist())
+        held = self._collection(source, key)
+        return list(held.cosines(*self._encodings(source, [query], False, patience)).tolist())
 
     def search(
         self, source: Source, key: bytes, query: str, limit: int, patience: int | None
     ) -> list[tuple[int, float]]:
-        cosines = self._cosines(source, key, query, patience)
-        return [(int(row), float(cosines[row])) for row in np.argsort(-cosines, kind="stable")[:limit]]
+        return self._collection(source, key).nearest(
+            self._encodings(source, [query], False, patience)[0], limit
+        )
 
-    def _cosines(self, source: Source, key: bytes, query: str, patience: int | None) -> Matrix:
+    def align(self, source: Source, key: bytes, query: str, patience: int | None) -> Alignment:
+        return self._collection(source, key).align(*self._encodings(source, [query], True, patience))
+
+    def near_pairs(
+        self, source: Source, key: bytes, least: float, _: int | None
+    ) -> list[tuple[int, int, float]]:
+        return self._collection(source, key).near_pairs(least)
+
+    def _collection(self, source: Source, key: bytes) -> Held:
         if (source.name, key) not in self._held:
             raise UnknownCollection
         self._held.move_to_end((source.name, key))
-        cosines: Matrix = self._held[source.name, key] @ self._vectors(source, [query], patience)[0]
-        return cosines
+        return self._held[source.name, key]
 
-    def _vectors(self, source: Source, texts: Sequence[str], patience: int | None) -> Matrix:
-        found = self._cache.read(source.name, texts)
+    def _cached(self, source: Source, texts: Sequence[str], by_word: bool) -> dict[str, bytes]:
+        found = {} if by_word else self._cache.read(_shelf(source, False), texts)
+        return found | self._cache.read(_shelf(source, True), [text for text in texts if text not in found])
+
+    def _encodings(
+        self, source: Source, texts: Sequence[str], by_word: bool, patience: int | None
+    ) -> list[Encoding]:
+        found = self._cached(source, texts, by_word)
         missing = sorted((text for text in dict.fromkeys(texts) if text not in found), key=len)
         if missing and patience is not None:
-            if source.name not in self._models:
+            if not self._models:  # Only the first load is slow: it imports torch.
                 raise ModelNotReady("The model is starting.")
-            if sum(map(len, missing)) > patience:
-                raise ModelNotReady("The model is still reading the texts.")
-        for start in range(0, len(missing), _SAVE_EVERY):
-            some = missing[start : start + _SAVE_EVERY]
-            fresh = dict(zip(some, self._encode(source, some), strict=True))
-            self._cache.write(source.name, fresh)
+            if len(missing) > 1 and sum(map(len, missing)) > patience:
+                raise ModelNotReady("The model is still reading the agent's texts.")
+        for start in range(0, len(missing), _BATCH):
+            self.load(source)
+            batch = missing[start : start + _BATCH]
+            fresh = dict(zip(batch, encode(self._models[source.name], batch, by_word), strict=True))
+            self._cache.write(_shelf(source, by_word), fresh)
             found |= fresh
-        # Fresh vectors are rounded like stored ones, so that the cache never changes an answer.
-        return np.array([np.frombuffer(found[text], np.float16) for text in texts], np.float32)
+        # Fresh vectors take the same way as stored ones, so that the cache never changes an answer.
+        return [unpack(found[text]) for text in texts]
 
-    def _encode(self, source: Source, texts: Sequence[str]) -> list[bytes]:
-        self.load(source)
-        # Half a surrogate pair is valid in JSON, and the tokenizer refuses it.
-        clean = [text.encode(errors="replace").decode() for text in texts]
-        vectors = self._models[source.name].encode(clean, normalize_embeddings=True, show_progress_bar=False)
-        return [vector.astype(np.float16).tobytes() for vector in vectors]
+
+def _shelf(source: Source, by_word: bool) -> str:
+    return f"{source.name} {FORMAT} {by_word}"

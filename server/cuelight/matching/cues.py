@@ -1,0 +1,87 @@
+"""Typed values in a prompt, and the parameters that could take them.
+
+This is evidence for ranking only. Filling arguments is the reasoners' job.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from enum import StrEnum
+
+import regex
+
+from cuelight.matching.lexical import words
+from cuelight.syntax.tree import Schema
+
+
+class Kind(StrEnum):
+    URL = "url"
+    EMAIL = "email"
+    TEXT = "text"
+    DATE = "date"
+    NUMBER = "number"
+    ID = "id"
+    NAME = "name"
+
+
+_MONTH = (
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
+)
+_UNIT = r"""%|percent|k|h|hrs?|hours?|mins?|minutes?|days?|weeks?|nights?|months?|years?|people|kg|km|miles?
+    |dollars?|euros?|pounds?|horas?|heures?|stunden?|días|jours|tage|minutos|minuten"""
+# In order of precedence: what one takes, the later ones do not see.
+_VALUES = {
+    Kind.URL: r"\b(?:https?://|www\.)\S+",
+    Kind.EMAIL: r"(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+",
+    Kind.TEXT: r"""\"[^\"]+\"|“[^”]+”|„[^“”]+[“”]|«[^»]+»|(?<!\w)'[^']+'(?!\w)""",
+    Kind.DATE: rf"""(?i:\b(?:\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/\d+)?|\d\d?:\d\d|\d\d?\ ?[ap]m|\d\d?(?:st|nd|rd|th)
+        |\d\d?\ {_MONTH}|{_MONTH}\ \d\d?(?:st|nd|rd|th)?(?:,?\ \d{{4}})?|today|tonight|tomorrow|yesterday
+        |(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:this|next|last)\ (?:week|weekend|month|quarter|year))\b)""",
+    Kind.NUMBER: rf"[$€£]\ ?\d[\d,.]*|\b\d+[.,]\d+|\b\d+\ ?(?i:{_UNIT})(?!\w)",
+    Kind.ID: r"(?<![\w-])(?=[\w-]*\d)[\w-]+",
+    Kind.NAME: r"(?<=[\w,]\ )\p{Lu}\p{Ll}+\w*(?:\ \p{Lu}\p{Ll}+\w*)*",
+}
+_VALUE = regex.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _VALUES.items()), regex.VERBOSE)
+
+_FORMATS = {"uri": Kind.URL, "url": Kind.URL, "email": Kind.EMAIL, "date": Kind.DATE, "date-time": Kind.DATE}
+_NAME_WORDS = {
+    Kind.URL: "url uri link",
+    Kind.EMAIL: "email emails mail",
+    Kind.ID: "id ids identifier sku reference guid uuid",
+    Kind.DATE: "date datetime time when since due start end",
+    Kind.TEXT: "title subject description body text content message comment note summary",
+    Kind.NAME: """name user author owner assignee assigned by creator person customer employee member manager
+        recipient contact company account city location address""",
+}
+_PAGING = frozenset(["page", "limit", "offset", "top", "skip", "count", "max", "version"])
+_DEEPEST = 3
+
+
+def values_in(prompt: str) -> Iterator[tuple[Kind, int, int]]:
+    for found in _VALUE.finditer(prompt):
+        yield Kind(found.lastgroup or ""), found.start(), found.end()
+
+
+def kinds_in(prompt: str) -> Counter[Kind]:
+    return Counter(kind for kind, _, _ in values_in(prompt))
+
+
+def parameter_kind(name: str, schema: Schema) -> Kind | None:
+    parts = words(name)
+    if not parts or "enum" in schema or schema.get("type") == "boolean" or _PAGING.intersection(parts):
+        return None
+    if kind := _FORMATS.get(schema.get("format", "")):
+        return kind
+    if parts[-1] in _NAME_WORDS[Kind.ID].split() or parts[-1] == "number":
+        return Kind.ID
+    if schema.get("type") in ("integer", "number"):
+        return Kind.NUMBER
+    return next((kind for kind, known in _NAME_WORDS.items() if set(parts) & set(known.split())), None)
+
+
+def properties(schema: Schema | None, depth: int = 0) -> Iterator[tuple[str, Schema]]:
+    """Named properties, nested ones too."""
+    if schema and depth <= _DEEPEST:
+        members: dict[str, Schema] = schema.get("properties", {})
+        yield from members.items()
+        for member in (*members.values(), schema.get("items")):
+            yield from properties(member, depth + 1)

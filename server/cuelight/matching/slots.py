@@ -1,0 +1,83 @@
+"""Copilot's documented rules: which functions are available, and how its five slots fill.
+
+Microsoft's pages on the orchestrator and on plugins give the order of the tiers and the two fives, but
+no model or threshold. The thresholds here are ours.
+"""
+
+from collections.abc import Callable, Sequence
+
+from cuelight.matching.features import Reading
+from cuelight.matching.lexical import terms
+from cuelight.matching.messages import Alignment
+from cuelight.matching.profile import ActionProfile, Profile
+from cuelight.matching.result import Tier
+from cuelight.matching.scoring import Scores
+from cuelight.project.model import ActionKind
+
+SLOTS = 5
+ALWAYS_AVAILABLE_ACTIONS = 5
+
+# An action's description matches when its cosine is this near to the best one's.
+_ACTION_MARGIN = 0.12
+# Matching is looser than selecting: a slot needs only a faint chance of being wanted.
+_LEAST_RELEVANCE = 0.04
+_LEAST_SHARE = 0.002
+_ACTION_NAME_COSINE = 0.35
+
+
+def available_functions(profile: Profile, reading: Reading, alignments: Sequence[Alignment]) -> list[bool]:
+    """With more than five actions, their descriptions alone decide. Worker agents are no actions."""
+    actions = [each for each in profile.actions if each.action.kind is not ActionKind.WORKER_AGENT]
+    left_out: set[str] = set()
+    if len(actions) > ALWAYS_AVAILABLE_ACTIONS:
+        if alignments:
+            fits = {each.action.id: alignments[0].cosines[each.description] for each in actions}
+        else:
+            fits = {each.action.id: len(each.description_terms & reading.terms.keys()) for each in actions}
+        least = max(1e-6, max(fits.values()) - _ACTION_MARGIN)
+        best = sorted(fits, key=lambda action_id: -fits[action_id])[:ALWAYS_AVAILABLE_ACTIONS]
+        left_out = fits.keys() - {action_id for action_id in best if fits[action_id] >= least}
+    return [each.function.action_id not in left_out for each in profile.functions]
+
+
+def fill_slots(
+    profile: Profile,
+    reading: Reading,
+    alignments: Sequence[Alignment],
+    scores: Scores,
+    available: Sequence[bool],
+) -> dict[int, Tier]:
+    """The position of each matched function and its tier, in the order of the slots."""
+    said = {*terms(reading.text), *reading.terms}
+
+    def by_description(position: int) -> bool:
+        has_evidence = bool(alignments) or not profile.functions[position].all_terms.isdisjoint(reading.terms)
+        return (
+            has_evidence and scores.relevance >= _LEAST_RELEVANCE and scores.shares[position] >= _LEAST_SHARE
+        )
+
+    def by_action(matches: Callable[[ActionProfile], bool]) -> Callable[[int], bool]:
+        ids = {each.action.id for each in profile.actions if matches(each)}
+        return lambda position: profile.functions[position].function.action_id in ids
+
+    tiers: dict[Tier, Callable[[int], bool]] = {
+        Tier.NAME: lambda position: _is_said(profile.functions[position].name_terms, said),
+        Tier.DESCRIPTION: by_description,
+        Tier.ACTION_NAME: by_action(lambda action: _is_said(action.name_terms, said)),
+        Tier.ACTION_MEANING: by_action(
+            lambda action: bool(alignments) and alignments[0].cosines[action.name] >= _ACTION_NAME_COSINE
+        ),
+    }
+    slots: dict[int, Tier] = {}
+    for tier, matches in tiers.items():
+        for position in scores.order:
+            if len(slots) == SLOTS:
+                return slots
+            if available[position] and matches(position):
+                slots.setdefault(position, tier)
+    return slots
+
+
+def _is_said(name: frozenset[str], said: set[str]) -> bool:
+    """Every word of the name must be there. Any one word would fill the slots with bystanders."""
+    return bool(name) and name <= said

@@ -1,0 +1,131 @@
+"""Trains the matcher's heads, prints how they do on unseen agents, and writes their weights.
+
+Run `python training/train.py` after changing a feature, a view or the prompts.
+"""
+
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from attrs import asdict, evolve, frozen
+from corpus import Prompt, read_general, read_intents
+from examples import FOLDS, Example, agents, align, examples
+from fitting import fit_choice, fit_probe
+
+from cuelight.matching import heads
+from cuelight.matching.decision import decide
+from cuelight.matching.encoder import Collection, Encoder
+from cuelight.matching.features import Features, function_features, prompt_features, read
+from cuelight.matching.heads import INTENTS, MODELS_OF_HEAD, Head, intents_of, weigh
+from cuelight.matching.messages import Alignment
+from cuelight.matching.models import PASSAGES, Model
+from cuelight.matching.result import Match
+from cuelight.matching.scoring import gate_features
+from report import confident_from, print_report
+
+WEIGHTS = Path(heads.__file__).parent / "weights"
+RANK_PENALTY = 30
+GATE_PENALTY = 10
+# The share of prompts that is assumed to need a function. The examples have more of the other kind.
+WANTED_SHARE = 0.7
+ALL = -1
+
+Probe = list[list[float]]
+
+
+@frozen
+class Turn:
+    example: Example
+    rows: list[Features]
+    of_prompt: Features
+
+    @property
+    def answer(self) -> int:
+        return [each.function.name for each in self.example.profile.functions].index(self.example.expected)
+
+
+def train(encoder: Encoder, name: str) -> tuple[Head, list[tuple[Example, Match]]]:
+    """The head, and each example's match by a head that never saw its agent."""
+    # A small model stands in for whichever one a user may bring.
+    models = (PASSAGES,) if name == "other_model" else MODELS_OF_HEAD[name]
+    languages = ("en", "es", "fr", "de") if name == "multilingual" else ("en",)
+    chosen = list(examples(languages))
+    alignments = align(encoder, models, chosen)
+    has_probe = name in ("english", "multilingual")
+    probes = fit_probes(encoder, models[0], languages) if has_probe else dict.fromkeys(range(ALL, FOLDS), [])
+    # The weights must learn how far to trust the probe on prompts that it has not seen.
+    turns = [turn_of(each, found, probes[each.fold]) for each, found in zip(chosen, alignments, strict=True)]
+    unseen = [fit_head([t for t in turns if t.example.fold != fold], probes[fold]) for fold in range(FOLDS)]
+
+    def cross_validate(threshold: float) -> list[tuple[Example, Match]]:
+        fold_heads = [evolve(head, confident_from=threshold) for head in unseen]
+        return [
+            (each, decide(fold_heads[each.fold], each.profile, each.prompt.text, found, None, ""))
+            for each, found in zip(chosen, alignments, strict=True)
+        ]
+
+    threshold = confident_from(cross_validate(1.0))
+    return evolve(fit_head(turns, probes[ALL]), confident_from=threshold), cross_validate(threshold)
+
+
+def fit_probes(encoder: Encoder, model: Model, languages: Sequence[str]) -> dict[int, Probe]:
+    """A probe for each fold that leaves it out, and one that has seen ALL."""
+    folded: list[tuple[int, Prompt]] = [
+        *((n % FOLDS, p) for n, (spec, _) in enumerate(agents()) for p in spec.prompts if p.function),
+        *((n % FOLDS, prompt) for n, prompt in enumerate(read_general())),
+        *((FOLDS, prompt) for prompt in read_intents()),
+    ]
+    folded = [(fold, prompt) for fold, prompt in folded if prompt.language in languages]
+    encoder.encode(model, [prompt.text for _, prompt in folded], by_word=True)
+    anything = Collection(model, [folded[0][1].text], ((0,),))
+    rows = [(fold, encoder.align(anything, p.text).manner, INTENTS.index(p.intent)) for fold, p in folded]
+    return {
+        left_out: fit_probe(*zip(*(row[1:] for row in rows if row[0] != left_out), strict=True))
+        for left_out in range(ALL, FOLDS)
+    }
+
+
+def turn_of(example: Example, alignments: Sequence[Alignment], probe: Probe) -> Turn:
+    intents = intents_of(probe, alignments[0].manner) if probe else {}
+    evidence = (example.profile, read(example.prompt.text, example.profile), alignments, intents)
+    return Turn(example, function_features(*evidence), prompt_features(*evidence))
+
+
+def fit_head(turns: Sequence[Turn], probe: Probe) -> Head:
+    rank = fit_choice([(t.rows, t.answer) for t in turns if t.example.expected and t.rows[1:]], RANK_PENALTY)
+    gates = [
+        (gate_features(t.of_prompt, max(t.rows, key=lambda row: weigh(rank, row))), t.example.expected)
+        for t in turns
+    ]
+    choices = [([{}, features | {"bias": 1.0}], int(bool(expected))) for features, expected in gates]
+    gate = fit_choice(choices, GATE_PENALTY, free=["bias"])
+    wanted = [features for features, expected in gates if expected]
+    bias = gate.pop("bias") + _logit(WANTED_SHARE) - _logit(len(wanted) / len(gates))
+    usual = {name: round(fmean(features.get(name, 0) for features in wanted), 3) for name in gate}
+    return Head(probe, rank, gate, round(bias, 3), usual, confident_from=1.0)
+
+
+def write(name: str, head: Head) -> None:
+    """A line for each weight, so that diffs can be read, except in the probe."""
+    fields = asdict(head)
+    rows = ",".join(f"\n  {json.dumps(row, separators=(',', ':'))}" for row in fields.pop("probe"))
+    text = json.dumps(fields, indent=1).removesuffix("\n}") + f',\n "probe": [{rows}]\n}}\n'
+    (WEIGHTS / f"{name}.json").write_text(text, encoding="utf-8", newline="\n")
+
+
+def _logit(chance: float) -> float:
+    return math.log(chance / (1 - chance))
+
+
+def main() -> None:
+    with Encoder() as encoder:
+        for name in MODELS_OF_HEAD:
+            head, outcomes = train(encoder, name)
+            write(name, head)
+            print_report(name, outcomes)
+
+
+if __name__ == "__main__":
+    main()
