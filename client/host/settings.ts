@@ -15,7 +15,7 @@ export function reasonerSettings(): ReasonerSettings {
     kind,
     model: settings().get(kind === "editor" ? "reasoner.editorModel" : "reasoner.endpointModel", ""),
     endpoint: settings().get("reasoner.endpoint", ""),
-    api_version: settings().get("reasoner.apiVersion", ""),
+    api_version: "",
   };
 }
 

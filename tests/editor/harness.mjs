@@ -194,7 +194,7 @@ function gestures(page, folder) {
 
   async function quickOpen(query, choice) {
     // Keys pressed inside a webview reach the workbench late, so take the focus out of it first.
-    await page.locator(".part.statusbar").focus();
+    await page.evaluate(() => document.activeElement.tagName === "IFRAME" && document.activeElement.blur());
     await page.keyboard.press("F1");
     await quickInput.locator("input[type=text]").fill(query);
     await pick(choice);

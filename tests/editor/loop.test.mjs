@@ -41,7 +41,7 @@ test("a mistake is underlined as it is typed, and a quick fix mends it", async (
 });
 
 test("a function's hover gives its operation", async () => {
-  await editor.select("findProd");
+  await editor.select("findProducts");
   await editor.command("Show or Focus Hover");
   await shows(page.locator(".monaco-hover"), /GET\s+\S*\/products/);
   await page.keyboard.press("Escape");

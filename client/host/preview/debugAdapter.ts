@@ -1,6 +1,7 @@
 // Translates between VS Code's debugger and the preview: launch starts it, and the Debug Console takes prompts.
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import * as vscode from "vscode";
+import type { Confirmation } from "../../protocol";
 import { messageOf } from "../commands";
 import type { Outcome, Session } from "./session";
 
@@ -8,6 +9,8 @@ export class PreviewAdapter implements vscode.DebugAdapter {
   private readonly sent = new vscode.EventEmitter<vscode.DebugProtocolMessage>();
   readonly onDidSendMessage = this.sent.event;
   private sequence = 0;
+  private ended = false;
+  private question: Confirmation | null = null;
   private listeners: vscode.Disposable[] = [];
   /** Prompts typed in the console, which has shown them already. */
   private readonly typed = new Set<string>();
@@ -27,6 +30,7 @@ export class PreviewAdapter implements vscode.DebugAdapter {
   }
 
   dispose(): void {
+    this.ended = true;
     for (const listener of this.listeners.splice(0)) listener.dispose();
   }
 
@@ -34,11 +38,14 @@ export class PreviewAdapter implements vscode.DebugAdapter {
     switch (request.command) {
       case "launch":
         await this.launch();
+        // Stop was pressed while it was starting.
+        if (this.ended) return void this.session.stop();
         this.listeners = [
           this.session.onDidProduce((outcome) => this.print(outcome)),
+          this.session.onDidChange(({ confirmation }) => this.pointToChat(confirmation)),
           this.session.onDidStop(() => this.end()),
         ];
-        this.output("console", `${this.session.status.text} Type a prompt here or in the chat.`);
+        this.output("stdout", `${this.session.status.text} Type a prompt here or in the chat.`);
         if (!this.session.active) this.end();
         return undefined;
       case "evaluate": {
@@ -64,6 +71,13 @@ export class PreviewAdapter implements vscode.DebugAdapter {
       default:
         return undefined;
     }
+  }
+
+  private pointToChat(confirmation: Confirmation | null): void {
+    if (confirmation && confirmation !== this.question && this.typed.size > 0) {
+      this.output("console", `${confirmation.title} Answer in the chat.`);
+    }
+    this.question = confirmation;
   }
 
   private print({ entry, text }: Outcome): void {

@@ -66,10 +66,7 @@ export function createPreview(
 
   const start = registerLaunch(context, projects, session, async (project) => {
     views.chat.clear();
-    const connecting = session.start(project);
-    await views.showDebugPanel();
-    views.showChat();
-    await connecting;
+    await Promise.all([session.start(project), views.showBoth()]);
   });
 
   async function newConversation(): Promise<void> {

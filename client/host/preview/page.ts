@@ -15,6 +15,8 @@ export class Page {
   entries: Entry[] = [];
   private webview: vscode.Webview | undefined;
   private ready = false;
+  private readonly loaded = new vscode.EventEmitter<void>();
+  readonly onDidLoad = this.loaded.event;
 
   constructor(
     private readonly view: "chat" | "debug",
@@ -76,6 +78,7 @@ export class Page {
       this.ready = true;
       this.post({ type: "status", status: this.status });
       this.post({ type: "feed", entries: this.entries });
+      this.loaded.fire();
       return;
     }
     const { name, args, ticket } = message;

@@ -37,6 +37,21 @@ export class Views {
     );
   }
 
+  /**
+   * Shows one after the other. In a browser the two share a service worker, and a webview that loads while
+   * the other installs it can stay blank.
+   */
+  async showBoth(): Promise<void> {
+    if (this.chatPanel) await this.showDebugPanel();
+    else {
+      const listener = this.chat.onDidLoad(() => {
+        listener.dispose();
+        void this.showDebugPanel();
+      });
+    }
+    this.showChat();
+  }
+
   showChat(): void {
     if (this.chatPanel) return this.chatPanel.reveal();
     const panel = vscode.window.createWebviewPanel("cuelight.chat", "Preview", vscode.ViewColumn.Beside, {

@@ -47,8 +47,9 @@ function render(source: AdaptiveCard, report: (problem: string) => void): Child 
 
   const card = new cards.AdaptiveCard();
   card.hostConfig = hostConfig;
-  card.onAnchorClicked = (_element, anchor) => {
-    tell("openUrl", anchor.href);
+  card.onAnchorClicked = (_element, anchor, event) => {
+    // The library reports a right click in the same way.
+    if (event?.type === "click") tell("openUrl", anchor.href);
     return true;
   };
   card.onExecuteAction = (action) => {
