@@ -78,11 +78,10 @@ async def test_the_edit_goes_where_the_description_is_written(runner, project_wi
 
 
 async def test_an_edit_that_breaks_another_test_is_not_offered(runner, project_with):
-    other = "What is the weather forecast for the mountains?"
-    project = project_with(
-        travel(VAGUE, TRAINS, item(ABOUT_WEATHER, functions=["alpha"]), item(other, functions=[]))
-    )
-    verdict = await search(runner, project, proposing(FORECAST, "Keeps invoices."))
+    other, invoices = "Show my unpaid invoices", "Lists unpaid invoices."
+    tests = item(ABOUT_WEATHER, functions=["alpha"]), item(other, functions=["alpha"])
+    project = project_with(travel(invoices, "Lists payments and the weather at each office.", *tests))
+    verdict = await search(runner, project, proposing(FORECAST, f"{invoices} It is updated hourly."))
     assert verdict.fixes == ()
     assert (
         verdict.message == f'No edit works. Of 2 tried, 1 mended it but broke "{other}"; 1 did not mend it.'

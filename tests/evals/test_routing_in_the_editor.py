@@ -88,13 +88,18 @@ def test_lenses_count_prompts_and_the_map_links_to_the_text(editor):
 
 async def test_thumbs_up_keeps_only_the_earlier_turns_that_matter(editor, matcher):
     turns = await turns_of(
-        matcher, editor.root / "up", "List the plants", "Water a plant", "7", "List all plants"
+        matcher, editor.root / "up", "List the plants", "Water plant 7", "Water it again", "List all plants"
     )
     assert "after 1 earlier turn" in ask(editor, "save", "up", turns=turns[:3])["message"]
     ask(editor, "save", "up", turns=turns)
     assert ask(editor, "save", "up", turns=turns)["message"].startswith("Updated")
     assert saved_items(editor, "up") == [
-        {"turns": [item("Water a plant"), item("7", functions=["waterPlant"], arguments={"plantId": 7})]},
+        {
+            "turns": [
+                item("Water plant 7"),
+                item("Water it again", functions=["waterPlant"], arguments={"plantId": 7}),
+            ]
+        },
         item("List all plants", functions=["listPlants"]),
     ]
     assert [outcome["status"] for outcome in run_all(editor, "up")] == ["passed", "passed"]

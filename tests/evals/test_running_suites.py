@@ -9,7 +9,7 @@ from cuelight.evals.reach import reach_of
 from cuelight.evals.reports import FORMATS
 from cuelight.evals.routing_map import routing_map
 from cuelight.matching.result import ConfusablePair
-from cuelight.orchestrator.card_builder import Paths
+from cuelight.orchestrator.presentation import Paths
 from cuelight.project.workspace import load_project
 from cuelight.reasoners.transport import Completion, ToolCall, TransportError
 from support.projects import AGENT, EXAMPLES, PLUGIN, agent
@@ -46,11 +46,11 @@ async def test_functions_arguments_and_nothing_can_be_expected(runner, project_w
 
 
 async def test_the_turns_of_a_thread_share_a_conversation_and_tests_do_not(runner, project_with):
-    answer = item("7", functions=["waterPlant"], arguments={"plantId": 7})
-    thread = {"name": "Asks which", "turns": [item("Water a plant"), answer]}
-    run = await runner.run(
-        project_with({EVALS: suite(thread, item("Water a plant", functions=["waterPlant"]), answer)})
+    again = item("Water it again", functions=["waterPlant"], arguments={"plantId": 7})
+    tests = suite(
+        {"name": "Twice", "turns": [item(WATER), again]}, item(WATER, functions=["waterPlant"]), again
     )
+    run = await runner.run(project_with({EVALS: tests}))
     assert statuses(run) == ["passed", "passed", "failed"]
 
 

@@ -94,14 +94,19 @@ def test_a_date_that_depends_on_today_is_not_expected(project_with):
 
 
 async def test_drafts_come_from_the_starters_pass_and_never_overwrite(runner, project_with):
-    texts = ["Water plant 7", "Write a limerick about the moon"]
-    project = project_with({AGENT: agent(conversation_starters=[{"text": text} for text in texts])})
-    assert "1 starter reached nothing" in await draft_suite(runner, project)
+    project = project_with({AGENT: agent(conversation_starters=[{"text": "Water plant 7"}])})
+    await draft_suite(runner, project)
     written = (project.root / EVALS).read_text()
     assert json.loads(written) == suite(
-        item(texts[0], functions=["waterPlant"], arguments={"plantId": 7}), item(texts[1])
+        item("Water plant 7", functions=["waterPlant"], arguments={"plantId": 7})
     )
-    assert (await runner.run(load_project(project.root))).summary == "1 passed, 0 failed, 1 skipped"
+    assert (await runner.run(load_project(project.root))).summary == "1 passed, 0 failed, 0 skipped"
     with pytest.raises(SuiteError, match="exists already"):
         await draft_suite(runner, project)
     assert (project.root / EVALS).read_text() == written
+
+
+async def test_a_starter_that_reaches_nothing_is_not_expected_to(runner, project_with):
+    project = project_with({AGENT: agent(actions=None, conversation_starters=[{"text": "Hello"}])})
+    assert "1 starter reached nothing" in await draft_suite(runner, project)
+    assert json.loads((project.root / EVALS).read_text()) == suite(item("Hello"))

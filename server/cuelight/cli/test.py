@@ -19,7 +19,7 @@ from cuelight.knowledge.local import LocalKnowledge
 from cuelight.matching.encoder import Encoder
 from cuelight.matching.matcher import Matcher
 from cuelight.matching.messages import ModelStatus
-from cuelight.orchestrator.card_builder import Paths
+from cuelight.orchestrator.presentation import Paths
 from cuelight.project.files import write_atomically
 from cuelight.project.loader import EVALS_FILE
 from cuelight.project.model import Project

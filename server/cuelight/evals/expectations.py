@@ -69,7 +69,7 @@ def differences(expected: Expectation, actual: Outcome) -> list[Difference]:
     found = list(_function_differences(expected.functions, actual.calls))
     if not found and isinstance(expected.arguments, dict):
         found += _turn_argument_differences(expected.arguments, actual.calls)
-    elif not found and expected.arguments:
+    elif not found and isinstance(expected.arguments, list):
         found += _call_argument_differences(expected.functions or (), expected.arguments, actual.calls)
     wanted = expected.capabilities
     found += [Difference("capability_unused", n) for n in wanted or () if n not in actual.capabilities]

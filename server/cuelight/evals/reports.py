@@ -9,7 +9,7 @@ from attrs import asdict
 
 from cuelight.evals.expectations import describe_actual, describe_expected
 from cuelight.evals.results import Reason, StepResult, SuiteRun, TestResult
-from cuelight.orchestrator.card_builder import Paths
+from cuelight.orchestrator.presentation import Paths
 from cuelight.orchestrator.wording import counted, shortened
 from cuelight.syntax.source import Span
 from cuelight.syntax.tree import Json

@@ -11,7 +11,7 @@ from cuelight.evals.reach import reach_of
 from cuelight.evals.reports import headline
 from cuelight.evals.results import Reason, StepResult, SuiteRun
 from cuelight.matching.result import ConfusablePair
-from cuelight.orchestrator.card_builder import Paths
+from cuelight.orchestrator.presentation import Paths
 from cuelight.orchestrator.wording import counted, shortened
 from cuelight.project.model import Function
 from cuelight.rules.routing.suite import RoutingTest

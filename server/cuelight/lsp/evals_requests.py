@@ -23,7 +23,7 @@ from cuelight.lsp.preview_client import chosen_transport, notify
 from cuelight.lsp.preview_messages import Method
 from cuelight.lsp.server import CuelightServer, path_of
 from cuelight.orchestrator.card import Place
-from cuelight.orchestrator.card_builder import Paths
+from cuelight.orchestrator.presentation import Paths
 from cuelight.orchestrator.wording import counted, shortened
 from cuelight.project.files import Files
 from cuelight.project.loader import EVALS_FILE

@@ -100,7 +100,8 @@ class FixSearch:
         earlier = self._earlier
         if any(path.is_relative_to(project.root) for path in self._buffers):
             saved = await asyncio.to_thread(self._read, {})
-            earlier = {"as it was last saved": candidates.descriptions_of(saved and saved.agent), **earlier}
+            on_disk = candidates.descriptions_of(saved.agent if saved else None)
+            earlier = {"as it was last saved": on_disk, **earlier}
         rewordings = list(candidates.restorations(agent, miss, earlier))
         if self._writer:
             rewordings += await candidates.written_by(self._writer, project, agent, miss)
