@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from cuelight.knowledge.evidence import Evidence
-from cuelight.knowledge.intents import Fit
+from cuelight.knowledge.intents import Fit, intents
 from cuelight.knowledge.scopes import declared_scopes
 from cuelight.matching.result import Confidence
 from cuelight.orchestrator.records import CapabilityChoice
@@ -19,8 +19,10 @@ from cuelight.project.model import Capability
 # Set on the tuning part of benchmarks/knowledge/choices.jsonl.
 _NEAR_BEST = 0.15
 _CLEAR_LEAD = 0.05
-_FITS_AT_ALL = 0.15
 _FITS_WELL = 0.22
+_FITS_BETTER_THAN_FUNCTION = 0.26
+_DECISIVE_LEAD = 0.2
+_BARELY_RELEVANT = 0.67
 _NEAR_TOPIC = 0.18
 _ON_TOPIC = 0.27
 _WELL_ON_TOPIC = 0.45
@@ -34,6 +36,7 @@ _PERSONAL = ("Email", "TeamsMessages", "Meetings", "People")
 _ANSWERED_ELSEWHERE = ("files", "web", "records", "people")
 _NEEDS_NO_SOURCE = ("talk", "writing")
 _QUESTION = re.compile(r"[?？]|^\W*(wh\w+|how|is|are|can|may|do|does|should|explain|tell)\b", re.IGNORECASE)
+_GENERAL = (*_NEEDS_NO_SOURCE, "trivia", "advice")
 _SECOND_REQUEST = re.compile(r"\b(and|then|also|plus)\b|[;?.] +\w", re.IGNORECASE)
 
 
@@ -45,7 +48,7 @@ class _Verdict:
 
 
 def choose(evidence: Evidence) -> CapabilityChoice:
-    if evidence.is_plainly_a_call:
+    if evidence.is_plainly_a_call and not _holders(evidence):
         return CapabilityChoice((), True, "The prompt is for a function, and asks for no capability.")
     verdict = _asked_for(evidence) or _held(evidence) or _not_declared(evidence) or _suited(evidence)
     reason = verdict.reason
@@ -75,7 +78,8 @@ def _asked_for(evidence: Evidence) -> _Verdict | None:
         is_sure = first.intent.name in ("computing", "image") and _lead(evidence) >= _CLEAR_LEAD
         chosen += _holders(evidence) or ([] if is_sure else _at_hand(evidence, _ORGANISATION))
     feeds_it = first.intent.name == "computing" and _is_about_function(evidence)
-    replaces = bool(first.cue) and not (has_two_requests or feeds_it) and _outweighs_function(evidence)
+    is_plain = first.cue or _lead(evidence) >= _DECISIVE_LEAD or match.relevance < _BARELY_RELEVANT
+    replaces = bool(is_plain) and not (has_two_requests or feeds_it) and _outweighs_function(evidence)
     return _Verdict(chosen, " ".join(f"{_asks(fit)}." for fit in served), replaces)
 
 
@@ -83,9 +87,7 @@ def _held(evidence: Evidence) -> _Verdict | None:
     best = evidence.fits[0]
     if best.cue and best.intent.name in _NEEDS_NO_SOURCE:
         return None
-    holders = (
-        [] if evidence.match.selected and not _QUESTION.search(evidence.match.prompt) else _holders(evidence)
-    )
+    holders = _holders(evidence)
     if not holders:
         return None
     words = ", ".join(evidence.contents[holders[0]].words[:6])
@@ -107,10 +109,8 @@ def _not_declared(evidence: Evidence) -> _Verdict | None:
 def _suited(evidence: Evidence) -> _Verdict:
     """The sources that could know the answer to a question that names none."""
     best, function = evidence.fits[0], evidence.match.selected
-    kind, asks = best.intent.name, _asks(best)
-    is_unclear = best.score < _FITS_AT_ALL
-    if not function and (evidence.on_topic >= _NEAR_TOPIC if kind == "trivia" else is_unclear):
-        kind, asks = "lookup", "The prompt names no source"
+    kind = best.intent.name if function else _kind_of(evidence)
+    asks = _asks(best) if kind == best.intent.name else f"The prompt seems to ask for {intents()[kind].wants}"
     if function and not (kind == "company" and _outweighs_function(evidence)):
         return _Verdict((), f"The prompt is for {function.name}, and asks for no capability.")
     if sources := _narrowed(evidence, _sources_for(evidence, kind)):
@@ -118,18 +118,28 @@ def _suited(evidence: Evidence) -> _Verdict:
     return _Verdict((), f"{asks}, which needs none of the agent's capabilities.")
 
 
+def _kind_of(evidence: Evidence) -> str:
+    """The best intent, unless it is a weak guess that matching or the agent's own subject contradicts."""
+    kind = evidence.fits[0].intent.name
+    if kind == "trivia" and not evidence.match.general and evidence.on_topic >= _NEAR_TOPIC:
+        return "lookup"
+    if _is_sure(evidence) or (evidence.has_meaning and evidence.match.general == (kind in _GENERAL)):
+        return kind
+    return "advice" if evidence.match.general else "lookup"
+
+
 def _sources_for(evidence: Evidence, kind: str) -> list[Capability]:
     """Sources at hand are searched readily: a search that finds nothing costs less than a missed answer."""
     organisation, web = evidence.declared(_ORGANISATION), evidence.declared(["WebSearch"])
     at_hand = _at_hand(evidence, [*_ORGANISATION, "WebSearch"])
     own_sites = [source for source in web if source in at_hand or declared_scopes(source)]
-    best = evidence.fits[0]
-    is_sure = best.cue or (best.score >= _FITS_WELL and _lead(evidence) >= _CLEAR_LEAD)
+    is_sure = _is_sure(evidence)
     if kind in _NEEDS_NO_SOURCE:
         return [] if is_sure else at_hand or _about_its_subject(evidence, _WELL_ON_TOPIC)
     if kind == "trivia":
         whole_web = [source for source in web if not declared_scopes(source)]
-        return whole_web if is_sure else at_hand or whole_web
+        is_near = not is_sure or evidence.on_topic >= _NEAR_TOPIC
+        return [*(at_hand if is_near else ()), *_about_its_subject(evidence, _NEAR_TOPIC)] or whole_web
     if kind == "advice":
         return [*at_hand, *_about_its_subject(evidence, _ON_TOPIC)]
     if kind == "task" and evidence.agent.functions:
@@ -158,6 +168,8 @@ def _narrowed(evidence: Evidence, candidates: Sequence[Capability]) -> list[Capa
 
 def _holders(evidence: Evidence) -> list[Capability]:
     """The sources with a passage that has nearly all of the prompt's subject, best first."""
+    if evidence.match.selected and not _QUESTION.search(evidence.match.prompt):
+        return []  # A command is for the function, whatever the documents say of its subject.
     fewest_words = 2 if evidence.match.selected else 1
     ranked = sorted(evidence.contents.items(), key=lambda pair: -pair[1].coverage)
     return [c for c, hit in ranked if hit.coverage >= _HOLDS_ANSWER and len(hit.words) >= fewest_words]
@@ -180,16 +192,18 @@ def _lead(evidence: Evidence) -> float:
     return best.score - next(fit.score for fit in others if {fit.intent.name, best.intent.name} != alike)
 
 
-def _outweighs_function(evidence: Evidence) -> bool:
+def _is_sure(evidence: Evidence) -> bool:
     best = evidence.fits[0]
-    is_for_knowledge = bool(best.intent.capabilities) or best.intent.name == "company"
-    return (
-        evidence.match.selected is not None
-        and is_for_knowledge
-        and evidence.match.confidence is not Confidence.CONFIDENT
-        and best.score >= _FITS_WELL
-        and _lead(evidence) >= _CLEAR_LEAD
-    )
+    return bool(best.cue) or (best.score >= _FITS_WELL and _lead(evidence) >= _CLEAR_LEAD)
+
+
+def _outweighs_function(evidence: Evidence) -> bool:
+    best, match = evidence.fits[0], evidence.match
+    if not match.selected or not (best.intent.capabilities or best.intent.name == "company"):
+        return False
+    if match.confidence is Confidence.CONFIDENT:
+        return best.likeness >= _FITS_BETTER_THAN_FUNCTION and _lead(evidence) >= _DECISIVE_LEAD
+    return best.score >= _FITS_BETTER_THAN_FUNCTION and _lead(evidence) >= _CLEAR_LEAD
 
 
 def _is_about_function(evidence: Evidence) -> bool:

@@ -33,6 +33,7 @@ _NAMES = {
     "Meetings": r"\bmeetings\b|transcript",
     "People": r"people (capability|knowledge|search)|directory|org chart",
 }
+_PRODUCT = re.compile("sharepoint|onedrive|dataverse", re.IGNORECASE)
 _MOST_TEXTS = 6
 _LONGEST_TEXT = 300
 
@@ -58,7 +59,7 @@ class Evidence:
 
     @cached_property
     def is_plainly_a_call(self) -> bool:
-        """Matching is sure of a function, and no word asks for a capability. Nothing more need be weighed."""
+        """Matching is sure of a function, and no word asks for a capability."""
         is_sure = self.match.selected is not None and self.match.confidence is Confidence.CONFIDENT
         return is_sure and not any(
             fit.cue and self.declared(fit.intent.capabilities) for fit in self._wording
@@ -124,11 +125,18 @@ class Evidence:
     def _wording(self) -> list[Fit]:
         """A cue that the selected function's own text shares is the function's, as "mail" is sendMail's."""
         function = self.match.selected
-        own = set(terms(f"{function.name} {function.description}")) if function else set()
-        return [
-            evolve(fit, cue="") if own.intersection(terms(fit.cue)[-1:]) else fit
-            for fit in by_wording(self.match.prompt)
-        ]
+        fits = by_wording(self.match.prompt)
+        if function is None:
+            return fits
+        own = set(terms(f"{function.name} {function.description}"))
+        # "Our" says that the answer is the organisation's, which a function's is too.
+        return [evolve(f, cue="") if f.intent.name == "company" or own & _head_of(f.cue) else f for f in fits]
+
+
+def _head_of(cue: str) -> set[str]:
+    """The term that the cue is about: a product's name, or else its last word."""
+    product = _PRODUCT.search(cue)
+    return set(terms(product.group() if product else cue)[-1:])
 
 
 def _names(capability: Capability, text: str) -> bool:

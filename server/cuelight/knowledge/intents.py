@@ -13,6 +13,7 @@ from cuelight.matching.models import Model
 
 _NEAREST = 2
 _CUE_BONUS = 0.2
+_QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
 
 
 @frozen(eq=False)
@@ -61,8 +62,8 @@ def examples(model: Model) -> Collection:
 
 
 def by_wording(prompt: str) -> list[Fit]:
-    # What is asked for comes first; the rest of a long prompt is pasted material.
-    request = " ".join(prompt[:300].replace("’", "'").split())
+    # What is asked for comes first. The rest of a long prompt, like a quotation, is material to work on.
+    request = " ".join(_QUOTATION.sub('""', prompt[:300]).replace("’", "'").split())
     return [
         Fit(intent, 0.0, found.group() if intent.cue and (found := intent.cue.search(request)) else "")
         for intent in intents().values()
