@@ -361,7 +361,6 @@ export interface ReasonerSettings {
   kind: "builtin" | "editor" | "endpoint";
   model: string;
   endpoint: string;
-  api_version: string;
 }
 
 export interface ReportParams {

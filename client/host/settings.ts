@@ -15,7 +15,6 @@ export function reasonerSettings(): ReasonerSettings {
     kind,
     model: settings().get(kind === "editor" ? "reasoner.editorModel" : "reasoner.endpointModel", ""),
     endpoint: settings().get("reasoner.endpoint", ""),
-    api_version: "",
   };
 }
 

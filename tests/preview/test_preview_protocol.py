@@ -209,7 +209,7 @@ def test_an_endpoint_gets_its_key_from_the_editor(start):
     with http_server(
         reply({"choices": [{"index": 0, "finish_reason": "stop", "message": message}]})
     ) as model:
-        reasoner = {"kind": "endpoint", "endpoint": model.url, "model": "tiny", "api_version": "2026-01-01"}
+        reasoner = {"kind": "endpoint", "endpoint": f"{model.url}?api-version=2026-01-01", "model": "tiny"}
         preview = start(answers={"credential": lambda params: {"value": "planted"}}, reasoner=reasoner)
         assert preview.turn(prompt="Hello")["turn"]["reply"] == "Hello there."
     assert (model.requests[0].headers["api-key"], model.requests[0].path.endswith("2026-01-01")) == (

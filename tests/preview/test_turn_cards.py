@@ -5,12 +5,15 @@ import tracemalloc
 
 import pytest
 
+from cuelight.knowledge.local import LocalKnowledge
+from cuelight.matching.encoder import Encoder
+from cuelight.matching.matcher import Matcher
 from cuelight.orchestrator.exports import capability_log
 from cuelight.orchestrator.interfaces import Reply
 from cuelight.orchestrator.limits import MAX_PROMPT_LENGTH
 from cuelight.orchestrator.records import Call
 from cuelight.orchestrator.text import turn_text
-from cuelight.preview.conversation import PreviewError
+from cuelight.preview.conversation import Conversation, PreviewError
 from support.previews import advice, api, codes
 from support.projects import AGENT, ENV, PLUGIN, agent, plugin
 
@@ -74,8 +77,28 @@ async def test_an_action_whose_file_is_missing(load, converse):
     assert advice(turn, "unreadable_file").line == '"file": "plugin.json"'
 
 
-async def test_nothing_matched_links_to_the_nearest_description(load, converse):
-    turn = await converse().ask(load(), "Refund invoice INV-2291")
+@pytest.fixture
+def lexical(without_model, monkeypatch):
+    """Matches by shared words alone, so that a test can say exactly what is near to what."""
+    for name, value in without_model.items():
+        monkeypatch.setenv(name, value)
+    with Encoder() as encoder:
+        matcher = Matcher(encoder)
+        yield Conversation(matcher, LocalKnowledge(matcher))
+
+
+async def test_a_close_call_is_shown_as_one(load, lexical):
+    twins = [
+        {"name": f"listPlants{letter}", "description": "Lists the plants in the greenhouse."}
+        for letter in "XZ"
+    ]
+    turn = await lexical.ask(load({PLUGIN: plugin(functions=twins)}), LISTING)
+    assert turn.choice.confidence_text == "Close call"
+    assert "was only just selected" in advice(turn, "close_call").message
+
+
+async def test_nothing_matched_links_to_the_nearest_description(load, lexical):
+    turn = await lexical.ask(load(), "Refund invoice INV-2291")
     assert (turn.empty_state, turn.actions[0].empty_state) == ("No Matched functions",) * 2
     assert '"description"' in advice(turn, "no_match").line
 

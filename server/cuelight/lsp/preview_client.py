@@ -4,7 +4,6 @@ import asyncio
 import json
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar
-from urllib.parse import urlencode
 from uuid import uuid4
 
 from attrs import frozen
@@ -87,16 +86,13 @@ async def chosen_transport(server: CuelightServer, settings: wire.ReasonerSettin
         raise Refusal("Set the language model's endpoint and its model name in your user settings first.")
     from cuelight.reasoners.openai_transport import OpenAiTransport
 
-    endpoint = settings.endpoint
-    if settings.api_version and "api-version=" not in endpoint:
-        endpoint += f"{'&' if '?' in endpoint else '?'}{urlencode({'api-version': settings.api_version})}"
     try:
-        label = OpenAiTransport(endpoint, settings.model, None).label
+        label = OpenAiTransport(settings.endpoint, settings.model, None).label
     except ValueError as error:
         raise Refusal(str(error)) from None
     prompt = f"The API key for {label}. Leave it empty if the endpoint needs none."
     key = await credential(server, wire.CredentialParams("", f"endpoint {settings.endpoint}", prompt))
-    return OpenAiTransport(endpoint, settings.model, key or None)
+    return OpenAiTransport(settings.endpoint, settings.model, key or None)
 
 
 @frozen

@@ -21,8 +21,6 @@ class ReasonerSettings:
     model: str = ""
     """The id of one of the editor's language models, or the endpoint's name for its model."""
     endpoint: str = ""
-    api_version: str = ""
-    """For Azure OpenAI."""
 
 
 @frozen

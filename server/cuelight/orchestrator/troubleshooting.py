@@ -82,8 +82,7 @@ def selection_troubles(trace: Trace) -> Iterator[Trouble]:
         deciding = trace.deciding_match(function)
         if deciding and deciding.confidence is Confidence.CLOSE_CALL:
             explanation = deciding.explain(function)
-            against = explanation.rival.name if explanation.rival else "selecting nothing"
-            message = f"{function.name} was a close call against {against}. {explanation.reason}"
+            message = f"{function.name} was only just selected. {explanation.reason}"
             yield Trouble("close_call", message, explanation.place, "info")
     for use in (event.use for event in trace.of(Searched)):
         if use.status in ("failed", "not_simulated") and use.log:

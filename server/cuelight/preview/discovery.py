@@ -38,6 +38,7 @@ class Discovery:
                 f"The tools of {action.name} are unknown: its MCP server announces them at run time, "
                 "and live calls are off. Connect to list them (--live on the command line), or pin them.",
                 runtime.node["spec"]["url"].head,
+                severity="info" if action.functions else "warning",
                 offer=Offer("connect_mcp", "Connect and list the tools", action.id),
             )
             for action, runtime in self.unknown(project)
