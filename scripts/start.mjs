@@ -5,7 +5,7 @@ import { root, run } from "./lib/run.mjs";
 import { fetchModel, python, setUp } from "./lib/setup.mjs";
 
 const EXAMPLE = "examples/toolshop";
-const PROMPT = "Show the details of tool 12";
+const PROMPT = "Where is my order 5001?";
 
 await setUp();
 if (!fetchModel()) console.error("Going on without the model: prompts are matched by their words alone.");

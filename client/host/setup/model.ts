@@ -30,9 +30,11 @@ export class ModelSetup {
     if (this.installing) return;
     try {
       const size = await this.installer.modelSize(server);
+      if (this.installing) return;
       if (size.needed) {
         this.show({ state: "absent" });
-        if (!(await this.agreed(size, requested))) return;
+        // Another offer may have been taken up while this one waited.
+        if (!(await this.agreed(size, requested)) || this.installing) return;
         await this.install(server);
       }
       this.show(undefined);
@@ -74,10 +76,8 @@ export class ModelSetup {
       "Never",
     );
     if (answer === "Never") await saveSetting("model.install", "never");
-    // The command may have been run, and answered, while this question stood.
-    if (answer !== "Install" || this.installing) return false;
-    this.wanted = true;
-    return true;
+    this.wanted ||= answer === "Install";
+    return answer === "Install";
   }
 
   private async install(server: InstalledServer): Promise<void> {

@@ -20,7 +20,8 @@ export async function saveSetting(name: PathSetting | "model.install", value: st
 
 export function serverEnvironment(): NodeJS.ProcessEnv {
   const folder = pathSetting("model.path");
-  return folder ? { ...process.env, CUELIGHT_MODEL: folder } : { ...process.env };
+  // Python is run with -I, which ignores PYTHONPATH, but the processes that pip starts are not.
+  return { ...process.env, PYTHONPATH: undefined, ...(folder && { CUELIGHT_MODEL: folder }) };
 }
 
 /** pip reads its own files and variables. This adds the editor's proxy, which comes before them. */
