@@ -105,6 +105,7 @@ def test_an_installed_copy_checks_asks_and_serves(
     assert "listPlants" in card
     assert any(model.name in card for model in (offline_folder / "models").iterdir())
 
-    with Editor(Path.cwd(), command=[cuelight, "serve"]) as editor:
+    monkeypatch.setattr(sys, "executable", str(scripts / "python"))  # The one that Editor starts.
+    with Editor(Path.cwd()) as editor:
         editor.open(PLUGIN)
         assert [found["message"] for found in editor.diagnostics(PLUGIN, severity=1)] == [error["message"]]
