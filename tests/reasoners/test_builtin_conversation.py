@@ -163,6 +163,14 @@ async def test_another_ticket_is_not_the_last_one(ask, prompt):
             "Show the details of ticket 5, then close it",
             [("getTicket", {"id": 5}), ("closeTicket", {"ticketId": 5})],
         ),
+        (
+            "Show the details of ticket 12 and close ticket 14",
+            [("getTicket", {"id": 12}), ("closeTicket", {"ticketId": 14})],
+        ),
+        (
+            "Close ticket 5 and close ticket 6",
+            [("closeTicket", {"ticketId": 5}), ("closeTicket", {"ticketId": 6})],
+        ),
         ("Close tickets 5 and 7", [("closeTicket", {"ticketId": 5}), ("closeTicket", {"ticketId": 7})]),
         ("Close tickets 5, 6 and 7", [("closeTicket", {"ticketId": n}) for n in (5, 6, 7)]),
         (

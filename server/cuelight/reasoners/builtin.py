@@ -8,6 +8,7 @@ from attrs import frozen
 from cuelight.matching.result import Confidence, Match
 from cuelight.orchestrator.interfaces import Reply, TurnContext
 from cuelight.orchestrator.records import Call, CallResult, CapabilityChoice, CapabilityUse
+from cuelight.project.model import Function
 from cuelight.reasoners import follow_ups, references, replies, splitting
 from cuelight.reasoners.arguments import fill_arguments
 
@@ -17,6 +18,10 @@ class _Request:
     text: str
     match: Match
     choice: CapabilityChoice
+
+    @property
+    def function(self) -> Function | None:
+        return self.match.selected if self.choice.keeps_function else None
 
 
 @frozen
@@ -47,9 +52,8 @@ async def _carry_out(turn: TurnContext, today: date) -> Reply:
     results: list[CallResult] = []
     uses: list[CapabilityUse] = []
     for request in await _requests(turn, earlier, today):
-        function = request.match.selected
-        if function and request.choice.keeps_function:
-            for call in splitting.calls_for(function, request.text, today):
+        if request.function:
+            for call in splitting.calls_for(request.function, request.text, today):
                 resolved = references.resolved(call, request.text, [*earlier, *results], today)
                 if not _repeats(resolved, results):
                     results.append(await turn.call(resolved))
@@ -63,21 +67,22 @@ def _repeats(call: Call, results: Sequence[CallResult]) -> bool:
 
 
 async def _requests(turn: TurnContext, earlier: Sequence[CallResult], today: date) -> list[_Request]:
-    """The prompt as one request, unless each of its parts clearly asks for something of its own."""
+    """The prompt as one request, unless several of its parts clearly ask for something of their own."""
     parts = splitting.parts_of(turn.prompt)
-    if len(parts) > 1:
-        requests: list[_Request] = []
-        for part in parts:
-            request = await _request(turn, part, earlier)
-            function = request.match.selected
-            if _stands_alone(request, today):
-                requests.append(request)
-            if function and requests and requests[-1] is request:
+    requests: list[_Request] = []
+    named = list(earlier)
+    joined = len(parts) > 1 and splitting.are_joined(turn.prompt, parts)
+    for part in parts if len(parts) > 1 else ():
+        request = await _request(turn, part, named)
+        if _stands_alone(request, requests, turn.match, joined, today):
+            requests.append(request)
+            if request.function:
                 # A later part may say "it" of what this one names.
-                earlier = [*earlier, CallResult(fill_arguments(function, part, today=today), "ok", True)]
-        if _are_separate(requests, turn.match, today):
-            return requests
-    return [await _request(turn, turn.prompt, [r for exchange in turn.history for r in exchange.results])]
+                named.append(CallResult(fill_arguments(request.function, part, today=today), "ok", True))
+    keeps_best = turn.match.selected in [request.match.selected for request in requests]
+    if len(requests) > 1 and (joined or keeps_best or turn.match.confidence is not Confidence.CONFIDENT):
+        return requests
+    return [await _request(turn, turn.prompt, earlier)]
 
 
 async def _request(turn: TurnContext, text: str, earlier: Sequence[CallResult]) -> _Request:
@@ -88,21 +93,17 @@ async def _request(turn: TurnContext, text: str, earlier: Sequence[CallResult]) 
     return _Request(text, match, await turn.choose_capabilities(match))
 
 
-def _stands_alone(request: _Request, today: date) -> bool:
-    function = request.match.selected
-    if function is None or not request.choice.keeps_function:
+def _stands_alone(
+    request: _Request, before: Sequence[_Request], whole: Match, joined: bool, today: date
+) -> bool:
+    function = request.function
+    if function is None:
         return bool(request.choice.capabilities)
-    sure = request.match.confidence is not Confidence.CLOSE_CALL
-    return splitting.is_anchored(function, request.match.prompt, today, sure)
-
-
-def _are_separate(requests: Sequence[_Request], whole: Match, today: date) -> bool:
-    if len(requests) < 2:
-        return False
-    functions = [request.match.selected for request in requests if request.choice.keeps_function]
-    if whole.selected is None:
-        return all(request.match.confidence is Confidence.CONFIDENT for request in requests)
-    if len(functions) == len(requests) and set(functions) == {whole.selected}:
-        calls = [fill_arguments(whole.selected, request.text, today=today) for request in requests]
-        return splitting.disagree(calls)
-    return whole.selected in functions or whole.confidence is not Confidence.CONFIDENT
+    if same := next((other for other in before if other.function is function), None):
+        return splitting.is_another_call(function, same.text, request.text, today)
+    if function is whole.selected:
+        return True
+    sure = request.match.confidence is Confidence.CONFIDENT
+    if sure and (joined or whole.selected is None):
+        return True
+    return splitting.is_anchored(function, request.match.prompt, None if joined else whole.selected)

@@ -110,6 +110,9 @@ def varied(turn: TurnContext, today: date) -> list[Call]:
     if not _continues(read_prompt(turn.prompt)):
         return []
     function = call.function
+    writes = function.read_only is False or form_of(function).creates
+    if writes and re.search("(?:what|how) about", read_prompt(turn.prompt).line):
+        return []  # A question is no reason to change something else in the same way.
     given = [".".join(slot.path) for slot in form_of(function).slots if slot.path[0] in call.arguments]
     values = read_values(function, turn.prompt, today, expected=given)
     if not values or not says_only(turn.prompt, values, function) or _names_another_function(turn, call):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from datetime import date
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from attrs import frozen
 
@@ -23,6 +23,10 @@ from cuelight.syntax.tree import Json
 _IDENTIFYING = (Holds.ID, Holds.NAME, Holds.PERSON, Holds.URL)
 _PLACES = {"first": 0, "top": 0, "second": 1, "last": -1}
 _REMEMBERED_CALLS = 3
+_AFTER_OBJECT = english.PREPOSITIONS | {"please", "now", "again", "too", "back", "and"}
+_NOT_THINGS = (
+    english.EVERYDAY - {"order", "report", "note", "file"} | english.GRAMMAR | {"id", "details", "api"}
+)
 
 
 @frozen
@@ -82,6 +86,10 @@ def _value_for(
     slot: Slot, function: Function, prompt: Prompt, earlier: Sequence[CallResult]
 ) -> tuple[Json, str] | None:
     wanted, things = _identity(slot.path[-1], function)
+    if len(slot.names) == 1:
+        things |= {
+            stem(noun) for noun in _nouns(function)
+        }  # The `id` of `submitMessageApproval` is a message's.
     for result in reversed(earlier[-_REMEMBERED_CALLS:]):
         for fact in _facts(prompt, result):
             kind, its_things = _identity(fact.key, fact.function)
@@ -104,15 +112,13 @@ def _identity(key: str, function: Function) -> tuple[str, frozenset[str]]:
 
 def _noun(function: Function) -> str:
     """What the function is about: the "ticket" of `getTicketsByStatus`."""
+    return singular(next(reversed(_nouns(function)), ""))
+
+
+def _nouns(function: Function) -> list[str]:
     words = lexical.words(function.name)
-    words = words[: next((i for i, word in enumerate(words) if i > 1 and word in english.PREPOSITIONS), None)]
-    nouns = [
-        word
-        for word in words
-        if word not in english.EVERYDAY | english.GRAMMAR and word not in ("id", "details", "api")
-    ]
-    noun = nouns[-1] if nouns else words[-1] if len(words) > 1 else ""
-    return singular(noun)
+    words = words[:2] + list(takewhile(lambda word: word not in english.PREPOSITIONS, words[2:]))
+    return [word for word in words if word not in _NOT_THINGS] or words[1:][-1:]
 
 
 def _facts(prompt: Prompt, result: CallResult) -> Iterator[_Fact]:
@@ -183,6 +189,3 @@ def _pointer(prompt: Prompt) -> tuple[int, int] | None:
         if _position(prompt, index) is not None and (ends_phrase or prompt.gloss(index + 1) == "one"):
             return index - 1, index + 1 + (prompt.gloss(index + 1) == "one")
     return None
-
-
-_AFTER_OBJECT = english.PREPOSITIONS | {"please", "now", "again", "too", "back", "and"}

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from cuelight.orchestrator.records import Call
 from cuelight.project.model import Function
-from cuelight.reasoners.arguments import fill_arguments
 from cuelight.reasoners.arguments.assignment import Filled
 from cuelight.reasoners.arguments.english import ARTICLES, opens_request
 from cuelight.reasoners.arguments.filling import completed, read_values, with_values
@@ -18,6 +17,8 @@ MAX_REQUESTS = 4
 MAX_LISTED = 10
 
 _JOINTS = frozenset(["and", "then", "also", "plus", ";", ".", "?", "!", "\n"])
+_REFINING = frozenset(["include", "keep", "sort", "filter", "ensure", "use"])
+_VAGUE_VERBS = frozenset(["get", "find", "make", "set", "give"])
 _FILLERS = _JOINTS | {",", "please", "now", "first", "finally", "afterwards", "hi", "hello", "hey"}
 
 
@@ -42,7 +43,14 @@ def parts_of(text: str) -> list[str]:
             break  # What follows is a text to pass on, whatever it says.
         joined = index == 0 or (prompt.gloss(index - 1) in _JOINTS and index - 1 not in quoted)
         fresh = not starts or any(w.gloss not in _FILLERS for w in words[starts[-1] : index - 1])
-        if joined and fresh and word.gloss not in _JOINTS and is_request(prompt, index):
+        # A further "I want…" more often adds to a request than makes another.
+        adds = (
+            bool(starts)
+            and word.gloss in ("i", "me", "we")
+            and "also" not in map(prompt.gloss, range(index - 2, index + 3))
+        )
+        adds |= bool(starts) and _refines(prompt, index)
+        if joined and fresh and not adds and word.gloss not in _JOINTS and is_request(prompt, index):
             starts.append(index)
     if not 1 < len(starts) <= MAX_REQUESTS:
         return [text]
@@ -56,28 +64,48 @@ def parts_of(text: str) -> list[str]:
     return parts
 
 
-def is_anchored(function: Function, text: str, today: date, sure: bool) -> bool:
-    """Whether a part names the function or gives it a value, as "and give me the gist" does not."""
-    form = form_of(function)
-    said = {word.stem for word in read_prompt(text).words if word.role in ("content", "everyday")}
-    nouns = {word.stem for word in read_prompt(text).words if word.role == "content"}
-    names_it = bool(nouns & form.title) or len(said & (form.title | form.described)) > 1
-    gives_value = any(map(_is_definite, read_values(function, text, today)))
-    return names_it or (sure and (gives_value or bool(nouns & form.described)))
-
-
-def disagree(calls: Sequence[Call]) -> bool:
-    """Whether each call gives another value to a parameter of the one before, and so cannot be part of it."""
-    return all(
-        any(
-            after.arguments.get(name, value) != value
-            and "prompt" in before.origins[name]
-            and "prompt" in after.origins[name]
-            for name, value in before.arguments.items()
-        )
-        and len(after.missing) <= len(before.missing)
-        for before, after in pairwise(calls)
+def _refines(prompt: Prompt, index: int) -> bool:
+    """As do "and include the closed ones" and "and has a terrace"."""
+    word = prompt.gloss(index)
+    is_predicate = (
+        word in ("is", "are", "has", "have", "was", "were", "can") and prompt.gloss(index - 1) == "and"
     )
+    return (word in _REFINING and prompt.language == "en") or (
+        is_predicate and prompt.gloss(index + 1) not in ("there", "you", "i", "we", "any")
+    )
+
+
+def are_joined(text: str, parts: Sequence[str]) -> bool:
+    """Whether "and", "then" or "also" links the parts, which says more than a full stop does."""
+    between = text
+    for part in parts:
+        between = between.replace(part, " ", 1)
+    return (
+        sum(word.gloss in ("and", "then", "also", "plus") for word in read_prompt(between).words)
+        >= len(parts) - 1
+    )
+
+
+def is_anchored(function: Function, text: str, beside: Function | None = None) -> bool:
+    """Whether a part speaks of this function, in words that `beside` lacks. "Give me the gist" does not."""
+    form = form_of(function)
+    shared = form_of(beside).subject | form_of(beside).described if beside else frozenset()
+    words = [word for word in read_prompt(text).words if word.stem not in shared]
+    said = {word.stem for word in words if word.role in ("content", "everyday")}
+    nouns = {word.stem for word in words if word.role == "content"}
+    return bool(said & form.title - _VAGUE_VERBS or nouns & (form.subject | form.described))
+
+
+def is_another_call(function: Function, first: str, second: str, today: date) -> bool:
+    """Whether the second text only gives other values to what the first has filled."""
+    before, after = read_values(function, first, today), read_values(function, second, today)
+    return _varies(before, after) and len(after) >= len(before)
+
+
+def _varies(before: Sequence[Filled], after: Sequence[Filled]) -> bool:
+    kinds = {entry.slot: entry.mentions[0].kind for entry in before if not entry.slot.many}
+    alike = all(kinds.get(entry.slot) is entry.mentions[0].kind and _is_definite(entry) for entry in after)
+    return bool(after) and alike
 
 
 def calls_for(function: Function, text: str, today: date) -> list[Call]:
@@ -85,19 +113,19 @@ def calls_for(function: Function, text: str, today: date) -> list[Call]:
     all_values = read_values(function, text, today)
     whole = completed(with_values(Call(function, {}), all_values, text), today)
     first, *others = _listed(text)
-    runs_on = any(entry.mentions[0].kind is Kind.PASSAGE or entry.slot.row_of for entry in all_values)
+    runs_on = any(
+        entry.mentions[0].kind is Kind.PASSAGE or entry.slot.row_of or len(entry.mentions) > 1
+        for entry in all_values
+    )
     if not others or runs_on:
         return [whole]
-    calls = [fill_arguments(function, first, today=today)]
-    if calls[0].arguments.keys() != whole.arguments.keys():
+    before = read_values(function, first, today)
+    if {entry.slot for entry in before} != {entry.slot for entry in all_values}:
         return [whole]
+    calls = [completed(with_values(Call(function, {}), before, first), today)]
     for other in others:
-        values = read_values(function, other, today, expected=list(whole.arguments))
-        varies = all(
-            entry.slot.path[0] in whole.arguments and _is_definite(entry) and not entry.slot.many
-            for entry in values
-        )
-        if not (values and varies and says_only(other, values, function)):
+        values = read_values(function, other, today, expected=[".".join(entry.slot.path) for entry in before])
+        if not (_varies(before, values) and says_only(other, values, function)):
             return [whole]
         calls.append(completed(with_values(calls[-1], values, other), today))
     return calls

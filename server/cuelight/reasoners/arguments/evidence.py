@@ -162,6 +162,8 @@ def _among_ids(slot: Slot, context: Context, form: Form) -> float:
     if sum(other.holds is Holds.ID for other in form.slots) < 2:
         return 0.0
     holds_it = slot is form.slots[0] and slot.names != ("id",)
+    if context.after_noun and not slot.needed:
+        return -0.4  # The noun would have named this slot.
     contained = context.lead in ("in", "of", "from", "for", "to")
     return 0.3 if contained and holds_it else -0.3 if context.after_noun and holds_it else 0.0
 

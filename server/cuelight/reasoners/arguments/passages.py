@@ -204,7 +204,7 @@ class Remainder:
     def _end_of_clause(self, start: int) -> int:
         prompt = self.prompt
         for index in range(start, len(prompt.words)):
-            if index in self.taken or prompt.gloss(index) in SENTENCE_ENDS:
+            if index in self.taken or prompt.gloss(index) in SENTENCE_ENDS or prompt.gloss(index) == "then":
                 return index
             if prompt.gloss(index) in (",", "and", "with"):
                 following = [

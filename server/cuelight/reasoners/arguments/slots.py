@@ -179,6 +179,9 @@ def _with_cues(slots: list[Slot], title: list[str]) -> list[Slot]:
     weighted = []
     for slot, names, words in zip(slots, named, described, strict=True):
         cues = {word: (0.25 if word in naming else 0.7) / describing[word] ** 0.5 for word in words}
+        if slot.holds is Holds.ID:
+            # "Module" in the description of `student_id` does not make "module 4" a student.
+            cues = {word: weight for word, weight in cues.items() if word not in title}
         if names <= _VAGUE:
             # A bare `id` or `name` is that of the thing in the function's name.
             cues |= dict.fromkeys((word for word in title[1:] if word not in naming), 0.8)
