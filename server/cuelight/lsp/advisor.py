@@ -32,6 +32,8 @@ class Advisor:
 
     async def _run(self) -> None:
         await asyncio.sleep(_PAUSE_SECONDS)
+        await self.server.load("cuelight.preview.conversation")
+        await self.server.load("cuelight.ide.advice")
         encoder = self.server.matcher.encoder
         encoder.add_listener(lambda status: self.server.soon(self._model_changed, status))
         self._model_changed(encoder.status())
@@ -80,7 +82,8 @@ def register(server: CuelightServer, publisher: Publisher) -> Advisor:
     server.on_attention(advisor.refresh)
 
     @server.feature("cuelight/retryModel")
-    def retry_model(_: dict[str, Any]) -> None:
+    async def retry_model(_: dict[str, Any]) -> None:
+        await server.load("cuelight.preview.conversation")
         server.matcher.encoder.start()
 
     return advisor

@@ -1,9 +1,7 @@
 """Registers the preview's requests. The simulation is imported only when the first one arrives."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from functools import cache
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from cuelight.lsp.preview_client import handle
@@ -24,7 +22,7 @@ def register(server: CuelightServer) -> None:
     def handler_for(method: Method) -> Callable[[object], Awaitable[object]]:
         async def handler(params: object) -> object:
             if not previews.cache_info().currsize:
-                await asyncio.to_thread(import_module, "cuelight.lsp.preview_requests")
+                await server.load("cuelight.lsp.preview_requests")
             return await previews().serve(method, params)
 
         return handler

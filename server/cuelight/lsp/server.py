@@ -6,6 +6,7 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -63,6 +64,7 @@ class CuelightServer(LanguageServer):
         self._tasks: set[asyncio.Task[Any]] = set()
         # One thread, so that reading and checking see edits in the order that they arrived.
         self._analysis = ThreadPoolExecutor(1, "analysis")
+        self._importer = ThreadPoolExecutor(1, "imports")
 
     @cached_property
     def matcher(self) -> "Matcher":
@@ -100,6 +102,10 @@ class CuelightServer(LanguageServer):
     def analyse(self, work: Callable[[], T]) -> asyncio.Future[T]:
         """Run off the event loop, after every edit that has arrived so far."""
         return asyncio.get_running_loop().run_in_executor(self._analysis, work)
+
+    async def load(self, module: str) -> None:
+        """Import a heavy module off the event loop. One thread does it, because two at once can deadlock."""
+        await asyncio.get_running_loop().run_in_executor(self._importer, import_module, module)
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> asyncio.Task[Any]:
         def finished(task: asyncio.Task[Any]) -> None:
