@@ -117,7 +117,8 @@ async def test_a_wrong_argument_is_not_blamed_on_the_description(runner, project
     ],
 )
 def test_a_sentence_keeps_the_intent_and_drops_the_details(project_with, prompt, sentence):
-    assert additions(project_with().agent.functions[1], prompt)[0] == sentence
+    lists, waters = project_with().agent.functions
+    assert additions(waters if "wants" in sentence else lists, prompt)[0] == sentence
 
 
 @pytest.mark.parametrize(

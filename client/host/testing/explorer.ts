@@ -13,7 +13,7 @@ interface KnownTest {
   reasoner?: ReasonerSettings;
 }
 
-export const BUILT_IN: ReasonerSettings = { kind: "builtin", model: "", endpoint: "", api_version: "" };
+export const BUILT_IN: ReasonerSettings = { kind: "builtin", model: "", endpoint: "" };
 
 export function createExplorer(context: vscode.ExtensionContext, server: Server, projects: Projects) {
   const controller = vscode.tests.createTestController("cuelight", "Cuelight routing tests");

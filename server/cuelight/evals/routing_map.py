@@ -35,7 +35,7 @@ def routing_map(run: SuiteRun, pairs: Sequence[ConfusablePair], links: EditorLin
     page = _Page(run, links)
     style = files("cuelight.evals").joinpath("routing_map.css").read_text(encoding="utf-8")
     title = escape(f"Routing map: {run.agent.name}")
-    sections = [*page.overview(), *page.failures(), *page.heat_map(), *page.pairs(pairs), *page.functions()]
+    sections = [*page.overview(), *page.heat_map(), *page.failures(), *page.pairs(pairs), *page.functions()]
     html = "\n".join(
         [
             '<!doctype html><html lang="en"><head><meta charset="utf-8">',

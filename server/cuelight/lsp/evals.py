@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from importlib import import_module
 from pathlib import Path
 
 from lsprotocol import types
@@ -59,7 +58,7 @@ def register(server: CuelightServer) -> None:
 
     def handler_for(method: Method) -> Callable[[object], Awaitable[object]]:
         async def handler(params: object) -> object:
-            await asyncio.to_thread(import_module, "cuelight.lsp.evals_requests")
+            await server.load("cuelight.lsp.evals_requests")
             from cuelight.lsp.evals_requests import Requests
 
             try:

@@ -1,7 +1,6 @@
 """Keeps, for each project, where its tests and starters go now. CodeLenses and the routing map show that."""
 
 import asyncio
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -24,8 +23,7 @@ _BATCH = 16
 
 
 async def make_runner(server: CuelightServer, transport: "Transport | None" = None) -> "Runner":
-    # The first import takes long enough to hold up diagnostics, so it is done off the event loop.
-    await asyncio.to_thread(import_module, "cuelight.evals.runner")
+    await server.load("cuelight.evals.runner")
     from cuelight.evals.runner import Runner
 
     return Runner(server.matcher, server.knowledge, transport, _BATCH)

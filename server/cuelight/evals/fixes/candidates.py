@@ -10,6 +10,7 @@ from cuelight.evals.errors import SuiteError
 from cuelight.evals.expectations import describe_actual, describe_expected
 from cuelight.evals.fixes import phrasing
 from cuelight.evals.results import StepResult
+from cuelight.matching.lexical import terms
 from cuelight.project.model import Action, Agent, Function, Project
 from cuelight.reasoners.transport import Message, Transport, TransportError
 from cuelight.rules.routing.suite import functions_named
@@ -75,16 +76,20 @@ def restorations(agent: Agent, miss: Miss, earlier: Mapping[str, Descriptions]) 
 
 
 def built_in(agent: Agent, miss: Miss) -> Iterator[Rewording]:
-    """The author's own words first, then sentences made from the function and the prompt."""
-    involved = (*miss.wanted, *miss.takers)
-    for function in involved:
+    """The smallest changes first, and the author's own words before made ones."""
+    for function in miss.wanted:
         for text, origin in _other_texts(function):
-            if function in miss.wanted and text not in function.description:
+            if set(terms(function.description)) <= set(terms(text)):
+                yield Rewording(function, text, f"taken from {origin}")
+            elif not set(terms(text)) <= set(terms(function.description)):
                 yield Rewording(function, _joined(function.description, text), f"extended from {origin}")
-            yield Rewording(function, text, f"taken from {origin}")
-    made = [rewording for function in miss.wanted for rewording in _widened(agent, function, miss.prompt)]
-    made += [rewording for function in miss.takers for rewording in _narrowed(function)]
+    made = [rewording for function in miss.takers for rewording in _narrowed(function)]
+    made += [rewording for function in miss.wanted for rewording in _widened(agent, function, miss.prompt)]
     yield from (rewording for rewording in made if _is_fit(rewording, miss))
+    for function in (*miss.wanted, *miss.takers):
+        yield from (
+            Rewording(function, text, f"taken from {origin}") for text, origin in _other_texts(function)
+        )
 
 
 async def written_by(transport: Transport, project: Project, agent: Agent, miss: Miss) -> list[Rewording]:
@@ -139,11 +144,10 @@ def _other_texts(function: Function) -> Iterator[tuple[str, str]]:
 
 
 def _widened(agent: Agent, function: Function, prompt: str) -> Iterator[Rewording]:
-    named = phrasing.from_name(function)
+    named = _fresh_start(function)
     base = function.description if function.description.strip() else named
     extras = phrasing.additions(function, prompt)
-    returned = phrasing.returned(function, prompt) if extras else ""
-    for extra in filter(None, [*extras[:2], returned, *extras[2:]]):
+    for extra in [*extras, *phrasing.facts(function, prompt)]:
         yield Rewording(function, _joined(base, extra), "extended by a sentence")
     if extras[1:]:
         yield Rewording(function, _joined(base, " ".join(extras[:2])), "extended by two sentences")
@@ -163,8 +167,14 @@ def _narrowed(function: Function) -> Iterator[Rewording]:
         yield Rewording(
             function, " ".join(sentences[:index] + sentences[index + 1 :]), "shortened by a sentence"
         )
-    if named := phrasing.from_name(function):
+    if named := _fresh_start(function):
         yield Rewording(function, named, "rewritten from the function's name")
+
+
+def _fresh_start(function: Function) -> str:
+    """Only a description that has nothing to do with the name is thrown away. Any other holds facts."""
+    is_astray = set(terms(function.name)).isdisjoint(terms(function.description))
+    return phrasing.from_name(function) if is_astray else ""
 
 
 def _is_fit(rewording: Rewording, miss: Miss) -> bool:

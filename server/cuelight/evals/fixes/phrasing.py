@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from cuelight.matching.language import is_english
-from cuelight.matching.lexical import Vocabulary, stem, terms, words
+from cuelight.matching.lexical import Vocabulary, terms, words
 from cuelight.project.model import Function
 from cuelight.reasoners.arguments import fill_arguments
 from cuelight.reasoners.arguments.english import ARTICLES, EVERYDAY, GRAMMAR, PREPOSITIONS, word_set
@@ -40,6 +40,7 @@ _NO_NOUNS = (
         comes goes happens knows looks means needs says seems wants works"""
     )
 )
+_PLUMBING = ("url", "limit", "offset", "page", "size", "top", "skip", "token", "cursor", "count")
 _DETAIL = "…"
 _PASTED_WORDS = 5
 
@@ -54,17 +55,13 @@ def additions(function: Function, prompt: str) -> list[str]:
     sentences = []
     if wish := _wish(function, prompt, tokens, topics):
         sentences.append(f"Use it when someone wants to {wish}.")
-    if topics:
+    if topics and function.read_only is not False:
         sentences.append(
             f"Use it for questions about {_listed([*dict.fromkeys(topics.values())][:2], 'or')}."
         )
     for name, value in values.items():
         if name[2:] and value.islower() and value.replace(" ", "").isalpha() and value.count(" ") < 2:
             sentences.append(f'The {" ".join(words(name))} can be, for example, "{value}".')
-    known = set(terms(f"{function.name} {function.description}"))
-    plain = [word for word in dict.fromkeys(tokens) if _is_telling(word) and not word.endswith(("ed", "ing"))]
-    if new := [f'"{word}"' for word in plain if stem(word) not in known]:
-        sentences.append(f"Requests for it may mention {_listed(new[:3], 'or')}.")
     return sentences
 
 
@@ -79,14 +76,21 @@ def from_name(function: Function) -> str:
     return f"{does.capitalize()} {_subject(function)}."
 
 
-def returned(function: Function, prompt: str) -> str:
-    """What the response holds, with what the prompt asks about first."""
-    asked = set(terms(prompt))
-    names = [" ".join(words(name)) for name in fields(result_schema(function))]
-    names = sorted(
-        (n for n in names if n and not n.endswith(("id", "url"))), key=lambda n: asked.isdisjoint(terms(n))
-    )
-    return f"Returns the {_listed(names[:4], 'and')}." if names else ""
+def facts(function: Function, prompt: str) -> list[str]:
+    """What the schemas say that the function takes and returns, with what the prompt asks about first."""
+    if not is_english(function.description):
+        return []
+    asked, sentences = set(terms(prompt)), []
+    takes = "Takes" if function.read_only is False else "Can look things up by"
+    for opening, names, conjunction in (
+        (takes, function.parameter_nodes, "and" if function.read_only is False else "or"),
+        ("Returns", fields(result_schema(function)), "and"),
+    ):
+        spoken = [" ".join(words(name)) for name in names if name[2:]]
+        telling = [name for name in spoken if name and not name.endswith(_PLUMBING)]
+        if telling := sorted(telling, key=lambda name: asked.isdisjoint(terms(name)))[:4]:
+            sentences.append(f"{opening} the {_listed(telling, conjunction)}.")
+    return sentences
 
 
 def reads_as_description(text: str, before: str, prompt: str) -> bool:
