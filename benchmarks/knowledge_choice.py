@@ -33,6 +33,7 @@ def main() -> None:
         knowledge = LocalKnowledge(matcher)
         for row in (row for row in rows if args.part in (None, row["part"])):
             project = project_named(row["agent"])
+            assert project.agent
             match = matcher.match(project.agent, row["prompt"], wait=True)
             choice = knowledge.choose(project, match)
             chosen, due = {capability.name for capability in choice.capabilities}, set(row["capabilities"])

@@ -55,6 +55,7 @@ def seconds_to_index(knowledge: LocalKnowledge, project: Project) -> float:
 async def measure(root: Path, count: int, matcher: Matcher) -> None:
     chance = random.Random(count)
     project, toolshop = generated(root, count, chance), load_project(EXAMPLES / "toolshop")
+    assert project.agent
     first = seconds_to_index(LocalKnowledge(matcher), project)
     knowledge = LocalKnowledge(matcher)
     cached = seconds_to_index(knowledge, project)

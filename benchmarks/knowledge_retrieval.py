@@ -45,6 +45,7 @@ def main() -> None:
     marks: dict[str, list[bool]] = {}
     with tempfile.TemporaryDirectory() as scratch, Encoder() as encoder:
         project = one_source(Path(scratch, "agent"), args.part)
+        assert project.agent
         source = next(c for c in project.agent.capabilities if c.name == "OneDriveAndSharePoint")
         knowledge = LocalKnowledge(Matcher(encoder))
         for row in (row for row in rows if row["part"] == args.part):
