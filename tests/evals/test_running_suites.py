@@ -1,4 +1,5 @@
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -101,6 +102,12 @@ async def test_a_bare_array_with_a_byte_order_mark_and_odd_items_is_read(runner,
     )
     run = await runner.run(project_with({EVALS: text.encode("utf-8-sig")}))
     assert statuses(run) == ["passed", "skipped", "skipped"]
+
+
+async def test_an_unreadable_plugin_is_named_as_the_likely_cause(runner, project_with):
+    run = await runner.run(project_with({PLUGIN: None, EVALS: suite(item(LIST, functions=["listPlants"]))}))
+    assert statuses(run) == ["failed"]
+    assert re.match(r'note  The .* "plugin.json" could not be read', report(run))
 
 
 async def test_junit_counts_each_kind_and_stays_well_formed(runner, project_with):

@@ -60,6 +60,7 @@ def test_without_the_model_nothing_is_judged(project_with, without_model):
         (None, [], "Draft one with --init"),
         (suite(), [], "has no tests"),
         ('{"items": [\n{"prompt" "Hi"}]}', [], "evals.json, line 2"),
+        ('{"items": [{"prompt": "Hi"}], "items": []}', [], '"items" is given twice'),
         (suite(item("Hi")), ["--init"], "exists already"),
     ],
 )

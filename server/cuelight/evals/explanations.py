@@ -39,8 +39,6 @@ async def _not_selected(agent: Agent, difference: Difference, why: AskWhy) -> Re
     function = next(iter(functions_named(agent, name)), None)
     if function is None:
         advice = _did_you_mean(name, [function.name for function in agent.functions])
-        if not advice and any(r.discovers_tools for action in agent.actions for r in action.runtimes):
-            advice = " Tests connect to no MCP server, so pin its tools in the plugin to test them."
         return Reason(f'The agent has no function "{name}".{advice}')
     if difference.call:
         return Reason(f"{name} was selected, but not for {counted(difference.wanted, 'call')}.")

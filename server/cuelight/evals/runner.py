@@ -17,6 +17,7 @@ from cuelight.matching.matcher import Matcher
 from cuelight.matching.messages import ModelUnavailable
 from cuelight.orchestrator.card import Turn
 from cuelight.orchestrator.limits import MAX_PROMPT_LENGTH
+from cuelight.orchestrator.troubleshooting import unreadable_files
 from cuelight.preview.conversation import Conversation, PreviewError, Settings, reasoner_for
 from cuelight.project.model import Agent, Function, Project
 from cuelight.reasoners.splitting import parts_of
@@ -132,6 +133,8 @@ def require_readable_suite(project: Project) -> None:
     """A tree recovered from broken JSON may have lost tests, and they would go unreported."""
     for problem in project.evals.problems[:1] if project.evals else ():
         raise SuiteError(f"{problem.span.path.name}, line {problem.span.line}: {problem.message}")
+    for key in project.evals.duplicates[:1] if project.evals else ():
+        raise SuiteError(f'{key.again.path.name}, line {key.again.line}: "{key.name}" is given twice.')
 
 
 def steps_of(project: Project, test: RoutingTest) -> list[Step]:
@@ -162,10 +165,12 @@ async def _why(conversation: Conversation, project: Project, turn: Turn, functio
 
 
 def _notes(project: Project) -> tuple[Reason, ...]:
-    broken = [document for document in project.documents if document.problems]
-    return tuple(
-        Reason(f"{d.path.name} has a mistake. {d.problems[0].message}", d.problems[0].span) for d in broken
-    )
+    notes = [Reason(project.redact(trouble.message), trouble.place) for trouble in unreadable_files(project)]
+    for action in agent_of(project).actions:
+        for runtime in (runtime for runtime in action.runtimes if runtime.discovers_tools):
+            message = f"Tests connect to no MCP server, so they see only the pinned tools of {action.name}."
+            notes.append(Reason(message, runtime.node["spec"]["url"].head))
+    return tuple(notes)
 
 
 def _without_model(reason: str) -> SuiteError:
