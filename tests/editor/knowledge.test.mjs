@@ -39,7 +39,7 @@ test("F5 in the instructions starts a preview in an untrusted workspace, without
   chat = await editor.startPreview("appPackage/instructions.txt");
   panel = await editor.debugPanel();
   await chat.getByRole("button", { name: "Calls: Mocked" }).click();
-  const choices = page.locator(".quick-input-widget .monaco-list");
+  const choices = page.locator("#quickInput_list");
   await shows(choices, "not trusted");
   assert.doesNotMatch(await choices.innerText(), /Send each request/);
   await page.keyboard.press("Escape");
@@ -57,7 +57,7 @@ test("an answer cites a document, and the citation opens it", async () => {
 
 test("the card offers to set up a stand-in", async () => {
   await editor.ask("What did Ana mail me about the budget?");
-  await newestCard().locator(".advice", { hasText: "Email" }).locator("button.secondary").click();
+  await newestCard().getByRole("button", { name: "Set up a local stand-in" }).click();
   await shows(page.locator(".view-line"), "[knowledge.Email]");
 });
 
@@ -88,5 +88,5 @@ test("once the workspace is trusted, the Preview button starts a debug session",
     .click();
   await page.locator(".debug-toolbar").waitFor();
   await editor.command("Select Mocked or Live Calls");
-  await shows(page.locator(".quick-input-widget .monaco-list"), "Send each request");
+  await shows(page.locator("#quickInput_list"), "Send each request");
 });

@@ -77,9 +77,7 @@ test("a starter asks to confirm the first use, then gets a reply, a drawn Adapti
 });
 
 test("the card says why a function was not chosen, and leads to its text", async () => {
-  await newestCard()
-    .getByText(/\d+ not matched/)
-    .click();
+  for (const folded of await newestCard().locator(".others > summary").all()) await folded.click();
   await newestCard().getByRole("button", { name: "Why not cancelOrder?" }).click();
   await newestCard().locator(".why .place").click();
   await page.locator(".monaco-editor.focused").waitFor();
@@ -106,17 +104,17 @@ test("arguments can be edited and run again", async () => {
 test("an unsaved description counts from the next prompt", async () => {
   const prompt = "Is the resident cat awake?";
   const before = await editor.ask(prompt);
-  assert.doesNotMatch(await before.locator(".headline").innerText(), /getOpeningHours/);
+  assert.doesNotMatch(await before.locator(".headline").innerText(), /findProducts/);
+  await editor.command("New Conversation");
+  await before.waitFor({ state: "detached" });
   await editor.replace(
     PLUGIN,
-    "Gives the times at which the shop opens and closes on a day of the week.",
-    "Tells whether the resident cat is awake or asleep.",
+    "Finds products in the catalogue",
+    "Tells whether the resident cat is awake. Finds products",
   );
-  await shows((await editor.ask(prompt)).locator(".headline"), "getOpeningHours");
+  await shows((await editor.ask(prompt)).locator(".headline"), "findProducts");
   await editor.openFile(PLUGIN);
   await page.keyboard.press("Control+z");
-  await editor.command("New Conversation");
-  await chat.locator(".turn").first().waitFor({ state: "detached" });
 });
 
 test("the environment is switched from the chat", async () => {
@@ -146,6 +144,7 @@ test("the views take their colours from each theme", async () => {
     ["Dark Modern", "vscode-dark"],
   ]) {
     await editor.command("Preferences: Color Theme");
+    await page.getByPlaceholder(/Color Theme/).fill(theme);
     await editor.pick(theme);
     for (const view of [chat, panel]) await view.locator(`body[data-vscode-theme-kind=${kind}]`).waitFor();
     colours.add(
@@ -164,9 +163,10 @@ test("the Debug Console takes a prompt and prints the card", async () => {
   await page.locator(".repl-input-wrapper").click();
   await page.keyboard.insertText("What are the opening hours on Saturday?");
   await page.keyboard.press("Enter");
-  await shows(page.locator(".repl .monaco-list-row"), "hours?day=Saturday");
+  // The console draws only the lines in sight.
+  await page.getByPlaceholder(/^Filter \(e\.g\. text, !exclude/).fill("DEBUG CARD");
+  await shows(page.locator(".repl .monaco-list-row"), "getOpeningHours: 200 OK");
   await shows(chat.locator(".turn").last(), "opening hours on Saturday");
-  await editor.screenshot("debug-console");
   await page.getByRole("tab", { name: /^Agent Debug/ }).click();
 });
 

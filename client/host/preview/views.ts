@@ -46,7 +46,7 @@ export class Views {
     else {
       const listener = this.chat.onDidLoad(() => {
         listener.dispose();
-        void this.showDebugPanel();
+        void this.lockChatGroup().then(() => this.showDebugPanel());
       });
     }
     this.showChat();
@@ -72,6 +72,14 @@ export class Views {
     if (this.debugView) return this.debugView.show(true);
     await vscode.commands.executeCommand("setContext", "cuelight.debugPanelWanted", true);
     await vscode.commands.executeCommand("cuelight.debug.focus", { preserveFocus: true });
+  }
+
+  /** So that a file opened from the Explorer goes beside the chat, and not over it. */
+  private async lockChatGroup(): Promise<void> {
+    const { all, activeTabGroup } = vscode.window.tabGroups;
+    if (this.chatPanel?.active && all.length > 1 && activeTabGroup.tabs.length === 1) {
+      await vscode.commands.executeCommand("workbench.action.lockEditorGroup");
+    }
   }
 
   private show(status: Status): void {

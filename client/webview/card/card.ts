@@ -41,6 +41,8 @@ function metadata({ metadata, started }: Turn): Child {
       ],
       "metadata",
     );
+  // A real log may hold none of it.
+  if (!metadata.agent_id && !metadata.request_id) return undefined;
   return h("div", "last", section("Agent metadata", rows, metadata.agent_name));
 }
 
