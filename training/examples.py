@@ -9,13 +9,17 @@ from corpus import AgentSpec, Prompt, read_agents, read_general
 from projects import load_agent
 
 from cuelight.matching.encoder import Encoder
+from cuelight.matching.features import blend
 from cuelight.matching.messages import Alignment
 from cuelight.matching.models import Model
 from cuelight.matching.profile import Profile
 
 FOLDS = 5
+# The share of prompts that is assumed to need a function. The examples have more of the other kind.
+WANTED_SHARE = 0.75
 _GENERAL_PER_AGENT = 4
-_STRAYS_PER_AGENT = 6
+# People ask a general assistant for anything, and an agent with a stated purpose mostly for that.
+_STRAYS_WITH_PURPOSE, _STRAYS_WITHOUT = 4, 16
 
 
 @frozen
@@ -48,12 +52,16 @@ def examples(languages: Sequence[str]) -> Iterator[Example]:
             others = [p for other, _ in agents()[fold::FOLDS] if other is not spec for p in other.prompts]
             # A short prompt, such as "close 412", may fit many agents.
             strays = [p for p in others if p.function and p.language in languages and p.text.count(" ") > 3]
-            unwanted += chance.sample(strays, _STRAYS_PER_AGENT)
+            unwanted += chance.sample(
+                strays, _STRAYS_WITH_PURPOSE if profile.states_purpose else _STRAYS_WITHOUT
+            )
         yield from (Example(profile, prompt, None, fold) for prompt in unwanted)
 
 
-def align(encoder: Encoder, models: Sequence[Model], turns: Sequence[Example]) -> list[list[Alignment]]:
+def align(encoder: Encoder, models: Sequence[Model], turns: Sequence[Example]) -> list[Alignment | None]:
     texts = [*(turn.prompt.text for turn in turns), *(text for _, each in agents() for text in each.texts)]
     for model in models:
         encoder.encode(model, texts, by_word=True)
-    return [[encoder.align(turn.profile.collection(m), turn.prompt.text) for m in models] for turn in turns]
+    return [
+        blend([encoder.align(turn.profile.collection(m), turn.prompt.text) for m in models]) for turn in turns
+    ]

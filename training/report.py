@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from examples import Example
+from examples import WANTED_SHARE, Example
 
 from cuelight.matching.result import Confidence, Match
 
 Outcomes = Sequence[tuple[Example, Match]]
 
-CONFIDENT_PRECISION = 0.96
+CONFIDENT_PRECISION = 0.95
 
 
 def is_right(example: Example, match: Match) -> bool:
@@ -16,12 +16,22 @@ def is_right(example: Example, match: Match) -> bool:
 
 
 def confident_from(outcomes: Outcomes) -> float:
-    """The lowest chance from which selections are right often enough to be called confident."""
-    selections = [(match.ranking[0].score, is_right(e, match)) for e, match in outcomes if match.selected]
-    threshold, right = 1.0, 0
-    for count, (chance, correct) in enumerate(sorted(selections, reverse=True), 1):
-        right += correct
-        if right >= CONFIDENT_PRECISION * count:
+    """The lowest chance from which turns, mixed as in real use, are right often enough to be confident."""
+    wanted = sum(bool(example.expected) for example, _ in outcomes)
+    weights = {True: WANTED_SHARE / wanted, False: (1 - WANTED_SHARE) / (len(outcomes) - wanted)}
+    turns = [
+        (
+            match.ranking[0].score if match.selected else 1 - match.relevance,
+            is_right(e, match),
+            bool(e.expected),
+        )
+        for e, match in outcomes
+    ]
+    threshold, right, seen = 1.0, 0.0, 0.0
+    for chance, correct, is_wanted in sorted(turns, reverse=True):
+        seen += weights[is_wanted]
+        right += weights[is_wanted] * correct
+        if right >= CONFIDENT_PRECISION * seen:
             threshold = chance
     return round(threshold, 3)
 

@@ -5,13 +5,14 @@ Run `python training/train.py` after changing a feature, a view or the prompts.
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
 from attrs import asdict, evolve, frozen
 from corpus import Prompt, read_general, read_intents
-from examples import FOLDS, Example, agents, align, examples
+from examples import FOLDS, WANTED_SHARE, Example, agents, align, examples
 from fitting import fit_choice, fit_probe
 
 from cuelight.matching import heads
@@ -26,10 +27,8 @@ from cuelight.matching.scoring import gate_features
 from report import confident_from, print_report
 
 WEIGHTS = Path(heads.__file__).parent / "weights"
-RANK_PENALTY = 30
+RANK_PENALTY = 60
 GATE_PENALTY = 10
-# The share of prompts that is assumed to need a function. The examples have more of the other kind.
-WANTED_SHARE = 0.7
 ALL = -1
 
 Probe = list[list[float]]
@@ -54,7 +53,7 @@ def train(encoder: Encoder, name: str) -> tuple[Head, list[tuple[Example, Match]
     chosen = list(examples(languages))
     alignments = align(encoder, models, chosen)
     has_probe = name in ("english", "multilingual")
-    probes = fit_probes(encoder, models[0], languages) if has_probe else dict.fromkeys(range(ALL, FOLDS), [])
+    probes = fit_probes(encoder, models[0], languages) if has_probe else defaultdict(list)
     # The weights must learn how far to trust the probe on prompts that it has not seen.
     turns = [turn_of(each, found, probes[each.fold]) for each, found in zip(chosen, alignments, strict=True)]
     unseen = [fit_head([t for t in turns if t.example.fold != fold], probes[fold]) for fold in range(FOLDS)]
@@ -87,24 +86,36 @@ def fit_probes(encoder: Encoder, model: Model, languages: Sequence[str]) -> dict
     }
 
 
-def turn_of(example: Example, alignments: Sequence[Alignment], probe: Probe) -> Turn:
-    intents = intents_of(probe, alignments[0].manner) if probe else {}
-    evidence = (example.profile, read(example.prompt.text, example.profile), alignments, intents)
+def turn_of(example: Example, alignment: Alignment | None, probe: Probe) -> Turn:
+    intents = intents_of(probe, alignment.manner) if alignment else {}
+    evidence = (example.profile, read(example.prompt.text, example.profile), alignment, intents)
     return Turn(example, function_features(*evidence), prompt_features(*evidence))
 
 
 def fit_head(turns: Sequence[Turn], probe: Probe) -> Head:
-    rank = fit_choice([(t.rows, t.answer) for t in turns if t.example.expected and t.rows[1:]], RANK_PENALTY)
+    rank = fit_rank([(turn.rows, turn.answer) for turn in turns if turn.example.expected and turn.rows[1:]])
     gates = [
         (gate_features(t.of_prompt, max(t.rows, key=lambda row: weigh(rank, row))), t.example.expected)
         for t in turns
     ]
     choices = [([{}, features | {"bias": 1.0}], int(bool(expected))) for features, expected in gates]
     gate = fit_choice(choices, GATE_PENALTY, free=["bias"])
+    # Agents with a purpose get their assumed share of wanted prompts. The others keep that of the examples.
+    share = fmean(bool(turn.example.expected) for turn in turns if turn.example.profile.states_purpose)
+    shift = _logit(WANTED_SHARE) - _logit(share)
+    gate["purpose.unstated"] = round(gate.get("purpose.unstated", 0) + shift, 3)
+    bias = gate.pop("bias") + shift
     wanted = [features for features, expected in gates if expected]
-    bias = gate.pop("bias") + _logit(WANTED_SHARE) - _logit(len(wanted) / len(gates))
     usual = {name: round(fmean(features.get(name, 0) for features in wanted), 3) for name in gate}
     return Head(probe, rank, gate, round(bias, 3), usual, confident_from=1.0)
+
+
+def fit_rank(choices: Sequence[tuple[Sequence[Features], int]]) -> dict[str, float]:
+    """A strong penalty spreads the weight over related features. One scale then undoes its timidity."""
+    rank = fit_choice(choices, RANK_PENALTY)
+    logits = [([{"logit": weigh(rank, row)} for row in rows], answer) for rows, answer in choices]
+    scale = fit_choice(logits, penalty=0)["logit"]
+    return {name: round(weight * scale, 3) for name, weight in rank.items()}
 
 
 def write(name: str, head: Head) -> None:

@@ -3,12 +3,12 @@
 This is evidence for ranking only. Filling arguments is the reasoners' job.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 from enum import StrEnum
 
 import regex
 
+from cuelight.matching.language import is_german
 from cuelight.matching.lexical import words
 from cuelight.syntax.tree import Schema
 
@@ -23,9 +23,15 @@ class Kind(StrEnum):
     NAME = "name"
 
 
-_MONTH = (
-    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
-)
+_MONTH = r"""(?:jan(?:uary?)?|feb(?:ruary?)?|mar(?:ch)?|april|apr|may|june?|july?|aug(?:ust)?|sept?(?:ember)?
+    |o[ck]t(?:ober)?|nov(?:ember)?|de[cz](?:ember)?|märz|mai|juni|juli|enero|febrero|marzo|abril|mayo|junio
+    |julio|agosto|(?:sept|nov|dic)iembre|octubre|janvier|février|mars|avril|juin|juillet|août
+    |(?:septem|octo|novem|décem)bre)"""
+_DAY = r"""today|tonight|tomorrow|yesterday|(?:mon|tues|wednes|thurs|fri|satur|sun)day
+    |(?:this|next|last)\ (?:week|weekend|month|quarter|year)
+    |hoy|mañana|ayer|lunes|martes|miércoles|jueves|viernes|sábado|domingo
+    |aujourd.hui|demain|hier|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche
+    |heute|morgen|gestern|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch"""
 _UNIT = r"""%|percent|k|h|hrs?|hours?|mins?|minutes?|days?|weeks?|nights?|months?|years?|people|kg|km|miles?
     |dollars?|euros?|pounds?|horas?|heures?|stunden?|días|jours|tage|minutos|minuten"""
 # In order of precedence: what one takes, the later ones do not see.
@@ -33,9 +39,9 @@ _VALUES = {
     Kind.URL: r"\b(?:https?://|www\.)\S+",
     Kind.EMAIL: r"(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+",
     Kind.TEXT: r"""\"[^\"]+\"|“[^”]+”|„[^“”]+[“”]|«[^»]+»|(?<!\w)'[^']+'(?!\w)""",
-    Kind.DATE: rf"""(?i:\b(?:\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/\d+)?|\d\d?:\d\d|\d\d?\ ?[ap]m|\d\d?(?:st|nd|rd|th)
-        |\d\d?\ {_MONTH}|{_MONTH}\ \d\d?(?:st|nd|rd|th)?(?:,?\ \d{{4}})?|today|tonight|tomorrow|yesterday
-        |(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:this|next|last)\ (?:week|weekend|month|quarter|year))\b)""",
+    Kind.DATE: rf"""(?i:\b(?:\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/\d+)?|\d\d?:\d\d|\d\d?\ ?[ap]m
+        |\d\d?(?:st|nd|rd|th)|\d\d?\.?\ (?:de\ )?{_MONTH}
+        |{_MONTH}\ \d\d?(?:st|nd|rd|th)?(?:,?\ \d{{4}})?|{_DAY})\b)""",
     Kind.NUMBER: rf"[$€£]\ ?\d[\d,.]*|\b\d+[.,]\d+|\b\d+\ ?(?i:{_UNIT})(?!\w)",
     Kind.ID: r"(?<![\w-])(?=[\w-]*\d)[\w-]+",
     Kind.NAME: r"(?<=[\w,]\ )\p{Lu}\p{Ll}+\w*(?:\ \p{Lu}\p{Ll}+\w*)*",
@@ -57,12 +63,10 @@ _DEEPEST = 3
 
 
 def values_in(prompt: str) -> Iterator[tuple[Kind, int, int]]:
+    capitals_mark_names = not is_german(prompt)
     for found in _VALUE.finditer(prompt):
-        yield Kind(found.lastgroup or ""), found.start(), found.end()
-
-
-def kinds_in(prompt: str) -> Counter[Kind]:
-    return Counter(kind for kind, _, _ in values_in(prompt))
+        if (kind := Kind(found.lastgroup or "")) is not Kind.NAME or capitals_mark_names or " " in found[0]:
+            yield kind, found.start(), found.end()
 
 
 def parameter_kind(name: str, schema: Schema) -> Kind | None:

@@ -16,16 +16,16 @@ _CLOSE_RATIO = 0.5
 
 
 def decide(
-    head: Head, profile: Profile, prompt: str, alignments: Sequence[Alignment], model: str | None, notice: str
+    head: Head, profile: Profile, prompt: str, alignment: Alignment | None, model: str | None, notice: str
 ) -> Match:
     reading = read(prompt, profile)
-    intents = intents_of(head.probe, alignments[0].manner) if alignments else {}
+    intents = intents_of(head.probe, alignment.manner) if alignment else {}
     general = intents["general"] >= 0.5 if intents else reading.is_small_talk
     if not profile.functions:
         return Match(prompt, (), (), None, Confidence.CONFIDENT, model, notice, 0.0, general)
-    available = available_functions(profile, reading, alignments)
-    scores = score(head, profile, reading, alignments, intents, available)
-    slots = fill_slots(profile, reading, alignments, scores, available)
+    available = available_functions(profile, reading, alignment)
+    scores = score(head, profile, reading, alignment, intents, available)
+    slots = fill_slots(profile, reading, alignment, scores, available)
     best = scores.order[0]
     selected = profile.functions[best].function if scores.relevance >= 0.5 else None
     if selected:

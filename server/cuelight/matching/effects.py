@@ -30,6 +30,22 @@ _VERBS = {
 }
 _EFFECT_OF_VERB = {stem(verb): effect for effect, verbs in _VERBS.items() for verb in verbs.split()}
 _VERB_FORMS = {verb for verbs in _VERBS.values() for verb in verbs.split()}
+# Spanish, French and German imperatives, as they open a prompt.
+_COMMANDS = {
+    Effect.READ: """muestra muéstrame enséñame busca busco encuentra lista dame dime consulta
+        affiche montre cherche trouve liste donne dis zeig zeige suche such finde liste hol""",
+    Effect.CREATE: """crea añade agrega reserva registra anota apunta guarda programa inscríbeme
+        crée ajoute réserve enregistre planifie inscris erstelle erstell füge buche buch reserviere notiere
+        speichere trag trage leg lege""",
+    Effect.UPDATE: """cambia actualiza modifica edita renombra mueve asigna reasigna marca cierra corrige
+        modifie renomme déplace attribue réattribue marque ferme clôture ändere aktualisiere bearbeite
+        verschiebe markiere schließ schließe setz setze weise""",
+    Effect.DELETE: """borra elimina cancela quita anula rechaza retira supprime annule enlève retire efface
+        refuse lösch lösche entferne storniere streiche""",
+    Effect.ACT: """envía manda aprueba confirma publica comparte reinicia paga envoie approuve valide confirme
+        publie partage redémarre soumets schick schicke sende genehmige bestätige veröffentliche starte""",
+}
+_EFFECT_OF_COMMAND = {word: effect for effect, commands in _COMMANDS.items() for word in words(commands)}
 _EFFECT_OF_METHOD = {"PUT": Effect.UPDATE, "PATCH": Effect.UPDATE, "DELETE": Effect.DELETE}
 
 
@@ -37,17 +53,20 @@ def verb_effect(word: str) -> Effect | None:
     return _EFFECT_OF_VERB.get(stem(word)) if word in _VERB_FORMS else None
 
 
+def command_effect(word: str) -> Effect | None:
+    return verb_effect(word) or _EFFECT_OF_COMMAND.get(word)
+
+
 def declared_effect(function: Function) -> Effect | None:
     """None when nothing tells. A verb outranks POST, which many APIs use for searches too."""
     if function.read_only:
         return Effect.READ
     method = function.operation.method if function.operation else ""
-    opening = words(function.description[:100])[:1]
-    told = [
-        *map(verb_effect, words(function.name)),
-        _EFFECT_OF_METHOD.get(method),
-        *(_EFFECT_OF_VERB.get(stem(word)) for word in opening),
-    ]
+    told = [*map(verb_effect, words(function.name)), _EFFECT_OF_METHOD.get(method)]
+    if function.read_only is False:
+        # It may change things, and the description's verb says how. Alone, that verb proves too little:
+        # a tool that does many things opens with just one of them.
+        told += [_EFFECT_OF_VERB.get(stem(word)) for word in words(function.description[:100])[:1]]
     if method in _EFFECT_OF_METHOD or (function.read_only is False and not method):
         return next((effect for effect in told if effect not in (None, Effect.READ)), Effect.ACT)
     return next(filter(None, told), None)

@@ -186,6 +186,8 @@ class Explainer:
         reason = "No function fits well enough."
         if not own.function.description.strip():
             reason += " This one has no description."
+        elif cause == "purpose":
+            reason += " The agent's description and instructions do not say what it is for, so a prompt must be explicit."
         elif cause == "general":
             reason += " The prompt is worded like a general request."
         elif self.scores.similarities:

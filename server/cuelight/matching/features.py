@@ -12,7 +12,8 @@ import regex
 from attrs import frozen
 
 from cuelight.matching.cues import Kind, values_in
-from cuelight.matching.effects import Effect, verb_effect
+from cuelight.matching.effects import Effect, command_effect
+from cuelight.matching.language import word_set
 from cuelight.matching.lexical import content_words, words
 from cuelight.matching.messages import Alignment
 from cuelight.matching.profile import FunctionProfile, Profile
@@ -20,49 +21,10 @@ from cuelight.matching.profile import FunctionProfile, Profile
 Features = dict[str, float]
 
 _LONGEST_PROMPT = 4000
-_FIRST_PERSON = frozenset(
-    [
-        "i",
-        "my",
-        "me",
-        "mine",
-        "myself",
-        "mi",
-        "mis",
-        "mon",
-        "ma",
-        "mes",
-        "je",
-        "ich",
-        "mein",
-        "meine",
-        "meinen",
-        "meinem",
-        "meiner",
-    ]
-)
-_PLEASANTRIES = frozenset(
-    [
-        "hello",
-        "hi",
-        "hey",
-        "good",
-        "morning",
-        "afternoon",
-        "evening",
-        "night",
-        "thanks",
-        "thank",
-        "cheers",
-        "ok",
-        "okay",
-        "great",
-        "bye",
-        "goodbye",
-        "help",
-        "tell",
-        "joke",
-    ]
+_FIRST_PERSON = word_set("i my me mine myself mi mis mon ma mes je ich mein meine meinen meinem meiner")
+_PLEASANTRIES = word_set(
+    """hello hi hey good morning afternoon evening night thanks thank cheers ok okay great bye goodbye help
+    tell joke"""
 )
 _QUESTION = regex.compile(
     r"(?is)\W*(?!(?:can|could|would|will) you)"
@@ -70,6 +32,13 @@ _QUESTION = regex.compile(
 )
 # Cosines between words: below the first they are unrelated, and above the second they mean the same.
 _UNRELATED, _RELATED = 0.2, 0.4
+_PLAINLY_NEAR = 0.6
+_SECOND_MODEL = 1 / 3
+_TERSE = math.log1p(4)
+_WHEN_LONG = {
+    f"description.{name}": f"description.{name}.long"
+    for name in word_set("whole opening covered prompt_words nearest_word distinctive_words words any_words")
+}
 
 
 @frozen
@@ -106,17 +75,35 @@ def read(prompt: str, profile: Profile) -> Reading:
         terms=dict(sorted(known.values())),
         values=values,
         kinds=Counter(kind for kind, _, _ in values),
-        verb=next(filter(None, map(verb_effect, content[:2])), None),
+        verb=next(filter(None, map(command_effect, content[:2])), None),
         is_question=bool(_QUESTION.match(text)),
         is_personal=not _FIRST_PERSON.isdisjoint(words(text)),
         is_small_talk=_PLEASANTRIES.issuperset(content),
     )
 
 
+def blend(alignments: Sequence[Alignment]) -> Alignment | None:
+    """Two models err in different places, so their average is better than either."""
+    if len(alignments) < 2:
+        return alignments[0] if alignments else None
+    first, second = alignments
+
+    def mix(ones: Sequence[float], others: Sequence[float]) -> list[float]:
+        return [a + _SECOND_MODEL * (b - a) for a, b in zip(ones, others, strict=False)]
+
+    return Alignment(
+        mix(first.cosines, second.cosines),
+        mix(first.coverage, second.coverage),
+        first.word_spans[: len(second.word_spans)],  # One model may stop reading a long prompt sooner.
+        list(map(mix, first.word_scores, second.word_scores)),
+        first.manner,
+    )
+
+
 def function_features(
-    profile: Profile, reading: Reading, alignments: Sequence[Alignment], intents: Mapping[str, float]
+    profile: Profile, reading: Reading, alignment: Alignment | None, intents: Mapping[str, float]
 ) -> list[Features]:
-    """`intents` is empty when the model has no probe, and `alignments` when there is no model."""
+    """`intents` is empty when the model has no probe."""
     fits = _intent_fits(intents) if intents else {}
     rows = [
         _shared_words(function, reading, profile.rarity)
@@ -125,18 +112,22 @@ def function_features(
         | fits.get((function.effect, function.reads_many), {})
         for function in profile.functions
     ]
-    for number, alignment in enumerate(alignments, 1):
+    if alignment:
         topical = _topical(alignment, reading)
         usual = [max(_UNRELATED, _mean(scores[:-1])) for scores in zip(*alignment.word_scores, strict=True)]
         for row, function, scores in zip(rows, profile.functions, alignment.word_scores, strict=False):
-            row |= _meaning(function, alignment, scores, topical, usual, number)
+            row |= _meaning(function, alignment, scores, topical, usual)
+    # The more a prompt says about its subject, the more the subject counts against its wording.
+    if (fullness := min(1.0, math.log1p(len(reading.words)) - _TERSE)) > 0:
+        for row in rows:
+            row |= {long: fullness * row[name] for name, long in _WHEN_LONG.items() if name in row}
     return rows
 
 
 def prompt_features(
-    profile: Profile, reading: Reading, alignments: Sequence[Alignment], intents: Mapping[str, float]
+    profile: Profile, reading: Reading, alignment: Alignment | None, intents: Mapping[str, float]
 ) -> Features:
-    """Whether the prompt is for this agent at all. The number of functions is deliberately no part of it."""
+    """Whether the prompt is for this agent at all. Its number of functions is deliberately left out."""
     strange = [word for word in reading.topic_words if word not in reading.known]
     features = {
         "topic.known_words": 1 - len(strange) / len(reading.topic_words) if reading.topic_words else 0.0,
@@ -145,20 +136,20 @@ def prompt_features(
         "general.small_talk": -float(reading.is_small_talk),
         "general.has_value": float(bool(reading.values)),
         "general.has_verb": float(reading.verb is not None),
+        "purpose.unstated": -float(not profile.states_purpose),
     }
     if intents:
-        chance = min(max(intents["general"], 1e-3), 1 - 1e-3)
-        features["general.probe"] = math.log((1 - chance) / chance)
-        features["general.chance"] = -chance
-    for number, alignment in enumerate(alignments, 1):
+        features["general.chance"] = -intents["general"]
+    if alignment:
         cosines = alignment.cosines
         nearest = [max(scores) for scores in zip(*alignment.word_scores, strict=True)]
-        topical = [nearest[position] for position in _topical(alignment, reading)]
+        unrelated = sum(max(0, 1 - nearest[position] / _RELATED) for position in _topical(alignment, reading))
         features |= {
-            f"topic.anywhere.{number}": max(cosines),
-            f"topic.purpose.{number}": max(cosines[position] for position in profile.purpose),
-            f"topic.prompt_words.{number}": _mean(nearest),
-            f"topic.unrelated_words.{number}": -math.log1p(sum(max(0, 1 - s / _RELATED) for s in topical)),
+            "topic.anywhere": max(cosines),
+            "topic.purpose": max(cosines[position] for position in profile.purpose),
+            "topic.prompt_words": _mean(nearest),
+            "topic.unrelated_words": -math.log1p(unrelated),
+            "purpose.distance": features["purpose.unstated"] * max(0, _PLAINLY_NEAR - max(cosines)),
         }
     return features
 
@@ -169,25 +160,24 @@ def _meaning(
     scores: Sequence[float],
     topical: Sequence[int],
     usual: Sequence[float],
-    number: int,
 ) -> Features:
     cosines = alignment.cosines
-    whole = cosines[function.whole]
+    whole, opening = cosines[function.whole], cosines[function.opening]
     elsewhere = [cosines[position] for position in (*function.details, *function.notes)]
     parameters = cosines[function.parameters[0]] if function.parameters else cosines[function.name]
     distinctive = sum(score - floor for score, floor in zip(scores, usual, strict=True) if score > floor)
     return {
-        f"name.cosine.{number}": cosines[function.name],
-        f"name.covered.{number}": alignment.coverage[function.name],
-        f"description.whole.{number}": whole,
-        f"description.opening.{number}": cosines[function.opening],
-        f"description.best.{number}": max(whole, cosines[function.opening], parameters, *elsewhere),
-        f"description.covered.{number}": alignment.coverage[function.whole],
-        f"description.prompt_words.{number}": _mean(scores),
-        f"description.topic_words.{number}": _mean([scores[position] for position in topical] or scores),
-        f"description.nearest_word.{number}": max(scores, default=0.0),
-        f"description.distinctive_words.{number}": distinctive / math.sqrt(len(scores) or 1),
-        f"parameters.cosine.{number}": parameters,
+        "name.cosine": cosines[function.name],
+        "name.covered": alignment.coverage[function.name],
+        "description.whole": whole,
+        "description.opening": opening,
+        "description.best": max(whole, opening, parameters, *elsewhere),
+        "description.covered": alignment.coverage[function.whole],
+        "description.prompt_words": _mean(scores),
+        "description.topic_words": _mean([scores[position] for position in topical] or scores),
+        "description.nearest_word": max(scores, default=0.0),
+        "description.distinctive_words": distinctive / math.sqrt(len(scores) or 1),
+        "parameters.cosine": parameters,
     }
 
 
@@ -223,7 +213,7 @@ def _values(function: FunctionProfile, reading: Reading) -> Features:
     if ids := given[Kind.ID]:
         needed = len(function.needs.get(Kind.ID, ()))
         features["takes.id.needed"] = float(needed > 0)
-        features["takes.id.several"] = float(ids > 1 and takes[Kind.ID] > 1)
+        features["takes.id.several"] = float(ids > 1 and needed > 1)
         features["lacks.id.another"] = -float(ids < needed)
         features["takes.id.unused"] = -float(not takes[Kind.ID] and not takes[Kind.NUMBER])
     if function.searches and reading.words:

@@ -11,6 +11,7 @@ from attrs import Factory, define
 from cuelight.matching.confusion import CONFUSABLE_COSINE, confusable_pairs
 from cuelight.matching.decision import decide
 from cuelight.matching.encoder import Collection, Encoder, Wait
+from cuelight.matching.features import blend
 from cuelight.matching.heads import MODELS_OF_HEAD, load_head
 from cuelight.matching.language import is_english
 from cuelight.matching.messages import ModelNotReady, ModelUnavailable
@@ -56,7 +57,7 @@ class Matcher:
                 if isinstance(error, ModelNotReady):
                     self._index_later(collections)
         label = self.encoder.source(collections[0].model).label if collections else None
-        match = decide(load_head(head), profile, prompt, alignments, label, notice)
+        match = decide(load_head(head), profile, prompt, blend(alignments), label, notice)
         with self._lock:
             memory.matches[prompt] = match
             if len(memory.matches) > _REMEMBERED / (len(profile.functions) + 20):

@@ -19,6 +19,7 @@ from cuelight.project.model import Action, Agent, Function
 _PERSONAL = regex.compile(r"(?i)\b(?:logged.in|signed.in|current user|the user's|by me)\b")
 _SEARCHING = frozenset(["search", "find", "query", "q", "keyword", "keywords"])
 _MANY = _SEARCHING | {"list", "all"}
+_ANY_AGENT = frozenset(terms("agent assistant help user tool plugin api request response general"))
 _MOST_INSTRUCTIONS = 40
 
 
@@ -79,10 +80,17 @@ class Profile:
         ]
         guidance = [sentence for sentence in instructions.sentences if sentence.count(" ") > 3]
         self.purpose = [*self._place(purpose), *(action.description for action in self.actions)]
-        self.guidance = self._place(guidance[:_MOST_INSTRUCTIONS] if self.functions else [])
-        self.purpose_terms = self._terms([agent.name, *purpose]).union(
-            *(a.description_terms for a in self.actions)
+        self._place(guidance[:_MOST_INSTRUCTIONS] if self.functions else [])  # Only the gate looks at these.
+        said = self._terms([agent.name, *purpose]).union(
+            terms(agent.instructions[:8000]), *(each.description_terms for each in self.actions)
         )
+        self.states_purpose = agent.document is None or any(
+            not said.isdisjoint(each.all_terms - _ANY_AGENT) for each in self.functions
+        )
+        """Its own texts speak of what its functions do, which gives a terse prompt its context.
+
+        A message extension or a lone plugin has no instructions, and is its own purpose.
+        """
         self.texts = tuple(self._positions)
         self.vocabulary = Vocabulary(self._words)
         self.is_english = is_english(

@@ -43,20 +43,20 @@ def score(
     head: Head,
     profile: Profile,
     reading: Reading,
-    alignments: Sequence[Alignment],
+    alignment: Alignment | None,
     intents: Mapping[str, float],
     available: Sequence[bool],
 ) -> Scores:
-    rows = function_features(profile, reading, alignments, intents)
+    rows = function_features(profile, reading, alignment, intents)
     causes = [_by_cause(head.rank, row) for row in rows]
     logits = [sum(each.values()) for each in causes]
     order = sorted(range(len(rows)), key=lambda position: (not available[position], -logits[position]))
     shares = softmax([logit if ok else -1e9 for logit, ok in zip(logits, available, strict=True)])
-    gate = gate_features(prompt_features(profile, reading, alignments, intents), rows[order[0]])
+    gate = gate_features(prompt_features(profile, reading, alignment, intents), rows[order[0]])
     relevance = softmax([head.gate_bias + weigh(head.gate, gate), 0])[0]
     if not available[order[0]] or not any(map(str.isalnum, reading.text)):
         relevance = 0.0
-    elif not alignments and not reading.is_small_talk and profile.rarity.keys().isdisjoint(reading.terms):
+    elif not alignment and not reading.is_small_talk and profile.rarity.keys().isdisjoint(reading.terms):
         relevance = _UNSUPPORTED
     return Scores(
         order=order,
@@ -66,14 +66,18 @@ def score(
         causes=causes,
         doubts=_by_cause(head.gate, {name: gate.get(name, 0) - usual for name, usual in head.usual.items()}),
         intents=intents,
-        similarities=[row["description.best.1"] for row in rows] if alignments else [],
-        word_spans=alignments[0].word_spans if alignments else [],
-        word_scores=[array("f", scores) for scores in alignments[0].word_scores] if alignments else [],
+        similarities=[row["description.best"] for row in rows] if alignment else [],
+        word_spans=alignment.word_spans if alignment else [],
+        word_scores=[array("f", scores) for scores in alignment.word_scores] if alignment else [],
     )
 
 
 def gate_features(of_prompt: Features, of_best: Features) -> Features:
-    return of_prompt | {name: value for name, value in of_best.items() if not name.startswith(_RELATIVE)}
+    return of_prompt | {
+        name: value
+        for name, value in of_best.items()
+        if not name.startswith(_RELATIVE) and not name.endswith(".long")
+    }
 
 
 def _by_cause(weights: Mapping[str, float], features: Features) -> dict[str, float]:
@@ -86,6 +90,6 @@ def _by_cause(weights: Mapping[str, float], features: Features) -> dict[str, flo
 
 @cache
 def _cause(feature: str) -> str:
-    """`takes.id.needed` comes under `takes.id`, and `name.cosine.1` under `name`."""
+    """`takes.id.needed` comes under `takes.id`, and `name.cosine` under `name`."""
     parts = feature.split(".")
     return ".".join(parts[: 2 if parts[0] in ("takes", "lacks") else 1])

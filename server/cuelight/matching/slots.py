@@ -25,13 +25,13 @@ _LEAST_SHARE = 0.002
 _ACTION_NAME_COSINE = 0.35
 
 
-def available_functions(profile: Profile, reading: Reading, alignments: Sequence[Alignment]) -> list[bool]:
+def available_functions(profile: Profile, reading: Reading, alignment: Alignment | None) -> list[bool]:
     """With more than five actions, their descriptions alone decide. Worker agents are no actions."""
     actions = [each for each in profile.actions if each.action.kind is not ActionKind.WORKER_AGENT]
     left_out: set[str] = set()
     if len(actions) > ALWAYS_AVAILABLE_ACTIONS:
-        if alignments:
-            fits = {each.action.id: alignments[0].cosines[each.description] for each in actions}
+        if alignment:
+            fits = {each.action.id: alignment.cosines[each.description] for each in actions}
         else:
             fits = {each.action.id: len(each.description_terms & reading.terms.keys()) for each in actions}
         least = max(1e-6, max(fits.values()) - _ACTION_MARGIN)
@@ -43,7 +43,7 @@ def available_functions(profile: Profile, reading: Reading, alignments: Sequence
 def fill_slots(
     profile: Profile,
     reading: Reading,
-    alignments: Sequence[Alignment],
+    alignment: Alignment | None,
     scores: Scores,
     available: Sequence[bool],
 ) -> dict[int, Tier]:
@@ -51,7 +51,7 @@ def fill_slots(
     said = {*terms(reading.text), *reading.terms}
 
     def by_description(position: int) -> bool:
-        has_evidence = bool(alignments) or not profile.functions[position].all_terms.isdisjoint(reading.terms)
+        has_evidence = bool(alignment) or not profile.functions[position].all_terms.isdisjoint(reading.terms)
         return (
             has_evidence and scores.relevance >= _LEAST_RELEVANCE and scores.shares[position] >= _LEAST_SHARE
         )
@@ -65,7 +65,7 @@ def fill_slots(
         Tier.DESCRIPTION: by_description,
         Tier.ACTION_NAME: by_action(lambda action: _is_said(action.name_terms, said)),
         Tier.ACTION_MEANING: by_action(
-            lambda action: bool(alignments) and alignments[0].cosines[action.name] >= _ACTION_NAME_COSINE
+            lambda action: alignment is not None and alignment.cosines[action.name] >= _ACTION_NAME_COSINE
         ),
     }
     slots: dict[int, Tier] = {}
