@@ -11,7 +11,8 @@ export function createRoutingMap(server: Server) {
     server.request("cuelight/tests/map", { uri: root }, token);
 
   function open(root: string, title: string): vscode.WebviewPanel {
-    const panel = vscode.window.createWebviewPanel("cuelight.routingMap", title, vscode.ViewColumn.Beside, {
+    // It shares the chat's column, since a third would be too narrow for a table.
+    const panel = vscode.window.createWebviewPanel("cuelight.routingMap", title, vscode.ViewColumn.Two, {
       enableCommandUris: LINKED_COMMANDS,
       enableFindWidget: true,
       localResourceRoots: [],

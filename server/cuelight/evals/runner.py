@@ -26,6 +26,8 @@ from cuelight.rules.routing.suite import RoutingTest, routing_tests
 from cuelight.runtimes.answers import map_text
 from cuelight.syntax.source import Span
 
+_NOT_THE_MODELS = "The language model gives no reason, so this is how matching sees it. "
+
 
 @frozen
 class Runner:
@@ -92,7 +94,7 @@ class Runner:
                 raise _without_model(self.matcher.encoder.status().reason or turn.choice.description)
             outcome = Outcome.of(turn)
             found = differences(step.expected, outcome) if step.expected else []
-            why = partial(_why, conversation, project, turn)
+            why = partial(_why, conversation, project, turn, _NOT_THE_MODELS if transport else "")
             reasons = await explain(agent, turn, found, why) if explained else ()
             close_call = turn.choice.confidence == "close_call"
             results.append(StepResult(step, outcome, turn.ranking, close_call, tuple(found), reasons))
@@ -153,15 +155,17 @@ def _starter_steps(agent: Agent, tests: Sequence[RoutingTest]) -> list[Step]:
     return [Step(text, starter.node["text"].span) for text, starter in shown.items()]
 
 
-async def _why(conversation: Conversation, project: Project, turn: Turn, function: Function) -> Reason:
+async def _why(
+    conversation: Conversation, project: Project, turn: Turn, preface: str, function: Function
+) -> Reason:
     answer = await conversation.why(
         project, turn.metadata.request_id, turn.prompt, function.action_id, function.name
     )
     for source in (document.source for document in project.documents):
         if answer.place and source.path == Path(answer.place.file):
             start = source.offset(answer.place.line - 1, answer.place.column - 1)
-            return Reason(answer.reason, Span(source, start, start))
-    return Reason(answer.reason, function.description_node.head)
+            return Reason(preface + answer.reason, Span(source, start, start))
+    return Reason(preface + answer.reason, function.description_node.head)
 
 
 def _notes(project: Project) -> tuple[Reason, ...]:

@@ -40,7 +40,7 @@ _NO_NOUNS = (
         comes goes happens knows looks means needs says seems wants works"""
     )
 )
-_PLUMBING = ("url", "limit", "offset", "page", "size", "top", "skip", "token", "cursor", "count")
+_PLUMBING = ("url", "limit", "offset", "page", "size", "top", "skip", "token", "cursor", "index")
 _DETAIL = "…"
 _PASTED_WORDS = 5
 
@@ -81,15 +81,11 @@ def facts(function: Function, prompt: str) -> list[str]:
     if not is_english(function.description):
         return []
     asked, sentences = set(terms(prompt)), []
-    takes = "Takes" if function.read_only is False else "Can look things up by"
-    for opening, names, conjunction in (
-        (takes, function.parameter_nodes, "and" if function.read_only is False else "or"),
-        ("Returns", fields(result_schema(function)), "and"),
-    ):
+    for opening, names in (("Takes", function.parameter_nodes), ("Returns", fields(result_schema(function)))):
         spoken = [" ".join(words(name)) for name in names if name[2:]]
-        telling = [name for name in spoken if name and not name.endswith(_PLUMBING)]
+        telling = [name for name in spoken if name and name.split()[-1] not in _PLUMBING]
         if telling := sorted(telling, key=lambda name: asked.isdisjoint(terms(name)))[:4]:
-            sentences.append(f"{opening} the {_listed(telling, conjunction)}.")
+            sentences.append(f"{opening} the {_listed(telling, 'and')}.")
     return sentences
 
 
