@@ -77,7 +77,7 @@ export class Projects {
     await this.refresh();
     if (this.all.length === 0) {
       void vscode.window.showInformationMessage(
-        "Cuelight found no agent here. Open a folder that holds a declarative agent, a plugin or a message extension.",
+        "Cuelight found no agent here. Open a folder that holds a declarative agent, a plugin or a message extension. A TypeSpec project must be compiled first.",
       );
     }
     if (this.all.length <= 1) return this.all[0];
@@ -125,10 +125,10 @@ export class Projects {
     this.changed.fire();
   }
 
-  /** F5 and the Preview button depend on this key. Until the server has answered, the guess stands in. */
+  /** F5 and the Preview button depend on this key. The guess covers a server that is still starting. */
   private markActiveFile(): void {
     const document = vscode.window.activeTextEditor?.document;
-    const inAgent = document && (this.all.length ? this.of(document.uri) : seemsAnAgentFile(document));
+    const inAgent = document && (this.of(document.uri) ?? seemsAnAgentFile(document));
     void vscode.commands.executeCommand("setContext", "cuelight.inAgentFile", Boolean(inAgent));
     void vscode.commands.executeCommand("setContext", "cuelight.hasAgent", this.all.length > 0);
   }

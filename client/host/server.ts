@@ -39,6 +39,13 @@ type Questions = protocol.ServerRequests;
 const CRASH_LIMIT = 5;
 const CRASH_WINDOW_MS = 3 * 60 * 1000;
 
+/** Logs its errors without a notification for each. The set-up shows one message that helps. */
+class QuietClient extends LanguageClient {
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
 export class Server {
   private client: LanguageClient | undefined;
   /** Each is applied to every client, the present one and those that replace it. */
@@ -61,12 +68,13 @@ export class Server {
 
   async start(executable: Executable): Promise<void> {
     await this.stop();
-    const client: LanguageClient = new LanguageClient("cuelight", "Cuelight", executable, {
+    const client: LanguageClient = new QuietClient("cuelight", "Cuelight", executable, {
       // An agent's files are found by reference, so they can have any name and language.
       documentSelector: [{ scheme: "file" }],
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationOptions: serverSettings,
+      initializationFailedHandler: () => false,
       errorHandler: this.restartOnCrash(() => client.state !== State.Starting),
     });
     client.onDidChangeState(({ oldState, newState }) => {
@@ -82,8 +90,12 @@ export class Server {
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
-    // A server that does not answer in time is killed by the client, which then rejects.
-    if (client?.isRunning()) await client.dispose().catch((error: Error) => this.log.warn(error.message));
+    if (!client?.needsStop()) return;
+    // A client cannot stop while it starts. One whose server does not answer in time kills it, and rejects.
+    await client
+      .start()
+      .then(() => client.dispose())
+      .catch((error) => this.log.warn(String(error)));
   }
 
   async request<M extends keyof Requests>(

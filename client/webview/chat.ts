@@ -5,7 +5,7 @@ import { createComposer } from "./chat/composer";
 import { pendingTurn } from "./chat/pending";
 import { entryView } from "./chat/turn";
 import { welcome } from "./chat/welcome";
-import { fill, h } from "./dom";
+import { fill, h, scrollToTop } from "./dom";
 import { connect, onChange } from "./host";
 
 const composer = createComposer();
@@ -17,7 +17,7 @@ const scroller = h("main", "", h("div", "page", intro, transcript, inProgress));
 
 /** Shows the end of the conversation, or the start of its last turn when that is too tall to fit. */
 function reveal(): void {
-  (inProgress.lastElementChild ?? transcript.lastElementChild)?.scrollIntoView({ block: "start" });
+  scrollToTop(scroller, inProgress.lastElementChild ?? transcript.lastElementChild);
 }
 
 const showWelcome = onChange((state: Status["state"]) => fill(intro, state?.connected && welcome(state)));

@@ -3,7 +3,7 @@ import { type Entry, FEED_LIMIT, type Status } from "../messages";
 import type { Turn } from "../protocol";
 import { card } from "./card/card";
 import { advice, startButton } from "./card/parts";
-import { button, fill, h, iconButton, spinner } from "./dom";
+import { button, fill, h, iconButton, scrollToTop, spinner } from "./dom";
 import { connect, onChange, tell } from "./host";
 
 interface Row {
@@ -21,6 +21,7 @@ const connection = h("div", { className: "connection", role: "status" });
 const notices = h("div", "advice-list notices");
 const feed = h("div", { className: "feed", role: "region", ariaLabel: "Debug cards", onkeydown: moveFocus });
 const empty = h("p", "empty muted");
+const scroller = h("main", "", notices, feed, empty);
 const shown = h("span", { className: "muted", role: "status" });
 const filter = h("input", {
   type: "search",
@@ -114,13 +115,10 @@ const showConnection = onChange((status: Pick<Status, "connection" | "text" | "s
 
 function showNewest(): void {
   applyFilter();
-  rows.at(-1)?.element.scrollIntoView({ block: "start" });
+  scrollToTop(scroller, rows.at(-1)?.element);
 }
 
-document.body.append(
-  h("header", "toolbar", connection, shown, filter, problemsOnly, collapse),
-  h("main", "", notices, feed, empty),
-);
+document.body.append(h("header", "toolbar", connection, shown, filter, problemsOnly, collapse), scroller);
 document.addEventListener("keydown", (event) => {
   if (event.key === "f" && (event.ctrlKey || event.metaKey)) filter.select();
 });

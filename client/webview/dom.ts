@@ -103,6 +103,12 @@ export function batched<Item>(items: Item[], size: number, draw: (item: Item) =>
   return [items.slice(0, size).map(draw), rest.length > 0 && more];
 }
 
+/** Brings an element to the top of its scroller. `scrollIntoView` would also shift VS Code's frame around the page. */
+export function scrollToTop(scroller: Element, element: Element | null | undefined): void {
+  if (element)
+    scroller.scrollTop += element.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+}
+
 export function duration(milliseconds: number): string {
   if (milliseconds >= 1000) return `${(milliseconds / 1000).toFixed(1)} s`;
   return milliseconds < 1 ? "<1 ms" : `${Math.round(milliseconds)} ms`;

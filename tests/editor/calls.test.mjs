@@ -13,15 +13,16 @@ const KEY = "planted-key-4f9a1c77";
 const requests = [];
 let editor, chat, panel, scratch, address;
 
-// Order 9999 is never answered. Any other is, with the key echoed, as a careless server might.
+// The API and a model endpoint. Order 9999 is never answered. Any other is, with the key echoed, as a careless server might.
 const api = createServer((request, response) => {
   requests.push(request);
   if (request.url.endsWith("/9999")) return;
+  const message = { role: "assistant", content: "An answer from the endpoint." };
+  const completion = { choices: [{ index: 0, message, finish_reason: "stop" }] };
   const order = { id: 5001, title: "Order 5001", productId: 103, quantity: 2, arrivesOn: "2031-05-06" };
   response.setHeader("Content-Type", "application/json");
-  response.end(
-    JSON.stringify({ ...order, title: `Order for ${request.headers["x-shop-key"]}`, status: "shipped" }),
-  );
+  const echo = { ...order, title: `Order for ${request.headers["x-shop-key"]}`, status: "shipped" };
+  response.end(JSON.stringify(request.url.endsWith("/chat/completions") ? completion : echo));
 });
 
 async function prepare(folder) {
@@ -78,6 +79,12 @@ after(async () => {
 });
 
 const newestCard = () => panel.locator(".card").last();
+
+async function answer(question, text) {
+  await shows(editor.page.locator(".quick-input-message"), question);
+  await editor.page.locator(".quick-input-box input").fill(text);
+  await editor.page.keyboard.press("Enter");
+}
 
 async function chooseCalls(choice, shown) {
   await chat.getByRole("button", { name: /^Calls:/ }).click();
@@ -162,6 +169,26 @@ test("a language model of VS Code chooses the function and writes the reply", as
 test("a language model that refuses ends in a card that says so", async () => {
   await editor.ask("Use up the quota");
   await shows(newestCard().locator(".advice"), "The quota is used up.");
+});
+
+test("an endpoint is chosen in the chat, and gets the key that was typed for it", async () => {
+  await chat.getByRole("button", { name: /^Reasoner:/ }).click();
+  await editor.pick("OpenAI-compatible");
+  await answer("will be sent here", `${address}/v1`);
+  await answer("The model's name", "mine");
+  await answer("The API key", "model-key");
+  await chat.getByRole("button", { name: "Reasoner: mine" }).waitFor();
+  await shows(await editor.ask("Good morning"), "An answer from the endpoint.");
+  assert.equal(requests.at(-1).headers.authorization, "Bearer model-key");
+});
+
+test("stored credentials can be forgotten", async () => {
+  await editor.command("Forget Stored Credentials");
+  await editor.pick("shop");
+  await editor.pick("endpoint");
+  await editor.page.locator(".quick-input-widget").getByRole("button", { name: "OK" }).click();
+  await editor.command("Forget Stored Credentials");
+  await shows(editor.page.locator(".notification-toast"), "no stored credentials");
 });
 
 test("thumbs down drafts a report", async () => {

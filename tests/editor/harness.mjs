@@ -284,6 +284,7 @@ function gestures(page, folder) {
 
   async function screenshot(title) {
     const file = path.join(root, "test-results", `${title}.png`);
+    await page.mouse.move(0, 0);
     await page.screenshot({ path: file });
     return file;
   }

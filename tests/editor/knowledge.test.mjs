@@ -52,6 +52,7 @@ test("an answer cites a document, and the citation opens it", async () => {
   await shows(newestCard().locator(".search"), /OneDriveAndSharePoint.*Leave policy/s);
   await turn.getByRole("button", { name: "Source 1: Leave policy" }).click();
   await page.getByRole("tab", { name: /^leave\.md/ }).waitFor();
+  await shows(page.locator(".statusbar-item"), "Ln 5,");
   await editor.screenshot("knowledge");
 });
 

@@ -114,7 +114,17 @@ test("an unsaved description counts from the next prompt", async () => {
   );
   await shows((await editor.ask(prompt)).locator(".headline"), "findProducts");
   await editor.openFile(PLUGIN);
-  await page.keyboard.press("Control+z");
+  await editor.command("File: Revert File");
+});
+
+test("a manifest that loses its agent disconnects the preview, until it is mended", async () => {
+  await editor.replace("appPackage/manifest.json", "declarativeAgent.json", "absent.json");
+  await shows(panel.locator(".connection"), "Not connected");
+  await shows(chat.locator(".notices .advice"), /absent\.json.*Retry/s);
+  await editor.screenshot("not-connected");
+  await editor.command("File: Revert File");
+  await chat.locator("body[data-connection=connected]").waitFor();
+  await editor.openFile(PLUGIN);
 });
 
 test("the environment is switched from the chat", async () => {

@@ -66,6 +66,8 @@ export function createPreview(
 
   const start = registerLaunch(context, projects, session, async (project) => {
     views.chat.clear();
+    // The buttons on another agent's cards would act on this one.
+    if (root() && root() !== project) views.debug.clear();
     await Promise.all([session.start(project), views.showBoth()]);
   });
 

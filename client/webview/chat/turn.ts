@@ -9,29 +9,44 @@ import { cardGallery } from "./gallery";
 
 export const promptBubble = (prompt: string) => h("p", "bubble", prompt);
 
-function sourceLink(source: Source, className: string, ...content: Child[]): HTMLElement {
+function sourceLink(turn: Turn, source: Source, className: string, ...content: Child[]): HTMLElement {
   const { url, file } = source;
-  const open = url ? () => tell("openUrl", url) : file ? () => tell("openFile", file, null) : undefined;
+  const passage = turn.capabilities
+    .flatMap(({ results }) => results)
+    .find((result) => result.source === file);
+  const open = url
+    ? () => tell("openUrl", url)
+    : file
+      ? () => tell("openFile", file, passage?.line ?? null)
+      : undefined;
   const element = open ? button(className, open, content) : h("span", className, content);
   element.title = [source.title, source.subtitle, url ?? file].filter(Boolean).join("\n");
   return element;
 }
 
 /** The reply as text, with each `[1]` as a link to its source. */
-function replyText({ reply, citations }: Turn): Child {
+function replyText(turn: Turn): Child {
+  const { reply, citations } = turn;
   return reply.split(/(\[\d+\])/).map((part, index) => {
     const number = part.slice(1, -1);
     const source = index % 2 === 1 && citations[Number(number) - 1];
     if (!source) return part;
-    const mark = sourceLink(source, "citation", number);
+    const mark = sourceLink(turn, source, "citation", number);
     mark.ariaLabel = `Source ${number}: ${source.title}`;
     return mark;
   });
 }
 
-function sources({ citations }: Turn): Child {
+function sources(turn: Turn): Child {
+  const { citations } = turn;
   const chip = ([index, source]: [number, Source]) =>
-    sourceLink(source, "source", h("span", "number", String(index + 1)), h("span", "ellipsis", source.title));
+    sourceLink(
+      turn,
+      source,
+      "source",
+      h("span", "number", String(index + 1)),
+      h("span", "ellipsis", source.title),
+    );
   return (
     citations.length > 0 &&
     h(
