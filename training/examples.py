@@ -15,11 +15,9 @@ from cuelight.matching.models import Model
 from cuelight.matching.profile import Profile
 
 FOLDS = 5
-# The share of prompts that is assumed to need a function. The examples have more of the other kind.
-WANTED_SHARE = 0.75
 _GENERAL_PER_AGENT = 4
 # People ask a general assistant for anything, and an agent with a stated purpose mostly for that.
-_STRAYS_WITH_PURPOSE, _STRAYS_WITHOUT = 4, 16
+_STRAYS_WITH_PURPOSE, _STRAYS_WITHOUT = 8, 20
 
 
 @frozen

@@ -21,7 +21,7 @@ def fit_probe(vectors: Sequence[Sequence[float]], labels: Sequence[int]) -> list
 def fit_choice(
     turns: Sequence[tuple[Sequence[Features], int]], penalty: float, free: Sequence[str] = ()
 ) -> dict[str, float]:
-    """A conditional logit: each turn has its options and the right one. Only `free` weights may be negative."""
+    """A conditional logit: each turn has options and a right one. Only `free` weights may be negative."""
     names = sorted({name for options, _ in turns for option in options for name in option})
     inputs = np.array(
         [[option.get(name, 0.0) for name in names] for options, _ in turns for option in options]

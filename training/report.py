@@ -2,38 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from examples import WANTED_SHARE, Example
+from examples import Example
 
 from cuelight.matching.result import Confidence, Match
 
 Outcomes = Sequence[tuple[Example, Match]]
 
-CONFIDENT_PRECISION = 0.95
-
 
 def is_right(example: Example, match: Match) -> bool:
     return (match.selected.name if match.selected else None) == example.expected
-
-
-def confident_from(outcomes: Outcomes) -> float:
-    """The lowest chance from which turns, mixed as in real use, are right often enough to be confident."""
-    wanted = sum(bool(example.expected) for example, _ in outcomes)
-    weights = {True: WANTED_SHARE / wanted, False: (1 - WANTED_SHARE) / (len(outcomes) - wanted)}
-    turns = [
-        (
-            match.ranking[0].score if match.selected else 1 - match.relevance,
-            is_right(e, match),
-            bool(e.expected),
-        )
-        for e, match in outcomes
-    ]
-    threshold, right, seen = 1.0, 0.0, 0.0
-    for chance, correct, is_wanted in sorted(turns, reverse=True):
-        seen += weights[is_wanted]
-        right += weights[is_wanted] * correct
-        if right >= CONFIDENT_PRECISION * seen:
-            threshold = chance
-    return round(threshold, 3)
 
 
 def print_report(name: str, outcomes: Outcomes) -> None:

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean
 
-from attrs import asdict, evolve, frozen
+from attrs import asdict, frozen
 from corpus import Prompt, read_general, read_intents
-from examples import FOLDS, WANTED_SHARE, Example, agents, align, examples
+from examples import FOLDS, Example, agents, align, examples
 from fitting import fit_choice, fit_probe
 
 from cuelight.matching import heads
@@ -24,11 +24,13 @@ from cuelight.matching.messages import Alignment
 from cuelight.matching.models import PASSAGES, Model
 from cuelight.matching.result import Match
 from cuelight.matching.scoring import gate_features
-from report import confident_from, print_report
+from report import print_report
 
 WEIGHTS = Path(heads.__file__).parent / "weights"
-RANK_PENALTY = 60
+RANK_PENALTY = 150
 GATE_PENALTY = 10
+# The share of prompts that is assumed to need a function. The examples have more of the other kind.
+WANTED_SHARE = 0.75
 ALL = -1
 
 Probe = list[list[float]]
@@ -44,6 +46,10 @@ class Turn:
     def answer(self) -> int:
         return [each.function.name for each in self.example.profile.functions].index(self.example.expected)
 
+    def gate(self, rank: dict[str, float]) -> Features:
+        best = max(range(len(self.rows)), key=lambda position: weigh(rank, self.rows[position]))
+        return gate_features(self.of_prompt, self.rows[best], self.example.profile.functions[best])
+
 
 def train(encoder: Encoder, name: str) -> tuple[Head, list[tuple[Example, Match]]]:
     """The head, and each example's match by a head that never saw its agent."""
@@ -57,16 +63,11 @@ def train(encoder: Encoder, name: str) -> tuple[Head, list[tuple[Example, Match]
     # The weights must learn how far to trust the probe on prompts that it has not seen.
     turns = [turn_of(each, found, probes[each.fold]) for each, found in zip(chosen, alignments, strict=True)]
     unseen = [fit_head([t for t in turns if t.example.fold != fold], probes[fold]) for fold in range(FOLDS)]
-
-    def cross_validate(threshold: float) -> list[tuple[Example, Match]]:
-        fold_heads = [evolve(head, confident_from=threshold) for head in unseen]
-        return [
-            (each, decide(fold_heads[each.fold], each.profile, each.prompt.text, found, None, ""))
-            for each, found in zip(chosen, alignments, strict=True)
-        ]
-
-    threshold = confident_from(cross_validate(1.0))
-    return evolve(fit_head(turns, probes[ALL]), confident_from=threshold), cross_validate(threshold)
+    outcomes = [
+        (each, decide(unseen[each.fold], each.profile, each.prompt.text, found, None, ""))
+        for each, found in zip(chosen, alignments, strict=True)
+    ]
+    return fit_head(turns, probes[ALL]), outcomes
 
 
 def fit_probes(encoder: Encoder, model: Model, languages: Sequence[str]) -> dict[int, Probe]:
@@ -94,10 +95,7 @@ def turn_of(example: Example, alignment: Alignment | None, probe: Probe) -> Turn
 
 def fit_head(turns: Sequence[Turn], probe: Probe) -> Head:
     rank = fit_rank([(turn.rows, turn.answer) for turn in turns if turn.example.expected and turn.rows[1:]])
-    gates = [
-        (gate_features(t.of_prompt, max(t.rows, key=lambda row: weigh(rank, row))), t.example.expected)
-        for t in turns
-    ]
+    gates = [(turn.gate(rank), turn.example.expected) for turn in turns]
     choices = [([{}, features | {"bias": 1.0}], int(bool(expected))) for features, expected in gates]
     gate = fit_choice(choices, GATE_PENALTY, free=["bias"])
     # Agents with a purpose get their assumed share of wanted prompts. The others keep that of the examples.
@@ -107,7 +105,7 @@ def fit_head(turns: Sequence[Turn], probe: Probe) -> Head:
     bias = gate.pop("bias") + shift
     wanted = [features for features, expected in gates if expected]
     usual = {name: round(fmean(features.get(name, 0) for features in wanted), 3) for name in gate}
-    return Head(probe, rank, gate, round(bias, 3), usual, confident_from=1.0)
+    return Head(probe, rank, gate, round(bias, 3), usual)
 
 
 def fit_rank(choices: Sequence[tuple[Sequence[Features], int]]) -> dict[str, float]:

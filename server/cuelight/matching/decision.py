@@ -13,6 +13,8 @@ from cuelight.matching.slots import available_functions, fill_slots
 
 # A call is close when the runner-up, be it a function or none, has at least half the winner's chance.
 _CLOSE_RATIO = 0.5
+# Turns from this chance upwards are right about 19 times in 20: see docs/matching.md.
+_CONFIDENT_CHANCE = 0.85
 
 
 def decide(
@@ -39,7 +41,7 @@ def decide(
         ranking=tuple(ranked[position] for position in scores.order),
         matched=tuple(ranked[position] for position in slots),
         selected=selected,
-        confidence=confidence_of(scores.relevance, scores.shares, head.confident_from),
+        confidence=_confidence(scores.relevance, scores.shares),
         model=model,
         notice=notice,
         relevance=scores.relevance,
@@ -48,7 +50,7 @@ def decide(
     )
 
 
-def confidence_of(relevance: float, shares: Sequence[float], confident_from: float) -> Confidence:
+def _confidence(relevance: float, shares: Sequence[float]) -> Confidence:
     second, first = sorted([0.0, *shares])[-2:]
     if relevance >= 0.5:
         chance, runner_up = relevance * first, max(relevance * second, 1 - relevance)
@@ -56,4 +58,4 @@ def confidence_of(relevance: float, shares: Sequence[float], confident_from: flo
         chance, runner_up = 1 - relevance, relevance * first
     if runner_up >= _CLOSE_RATIO * chance:
         return Confidence.CLOSE_CALL
-    return Confidence.CONFIDENT if chance >= confident_from else Confidence.LIKELY
+    return Confidence.CONFIDENT if chance >= _CONFIDENT_CHANCE else Confidence.LIKELY

@@ -131,7 +131,8 @@ class Explainer:
             case ["personal"]:
                 reason = f"The prompt is about the user, and {rival} says that it is too."
             case ["effect"]:
-                reason = f"Neither this function's name nor its description starts with a verb, and {self._request()}."
+                reason = f"No verb in its name says what it does, and {self._request()}."
+                return reason, function.name_node.head
             case _:
                 reason = self._weaker_description(position, winner)
         return reason, function.description_node.head
@@ -187,7 +188,7 @@ class Explainer:
         if not own.function.description.strip():
             reason += " This one has no description."
         elif cause == "purpose":
-            reason += " The agent's description and instructions do not say what it is for, so a prompt must be explicit."
+            reason += " The agent's own texts do not mention its functions' subject, so prompts must."
         elif cause == "general":
             reason += " The prompt is worded like a general request."
         elif self.scores.similarities:

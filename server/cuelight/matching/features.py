@@ -13,7 +13,7 @@ from attrs import frozen
 
 from cuelight.matching.cues import Kind, values_in
 from cuelight.matching.effects import Effect, command_effect
-from cuelight.matching.language import word_set
+from cuelight.matching.language import is_english, word_set
 from cuelight.matching.lexical import content_words, words
 from cuelight.matching.messages import Alignment
 from cuelight.matching.profile import FunctionProfile, Profile
@@ -136,6 +136,8 @@ def prompt_features(
         "general.small_talk": -float(reading.is_small_talk),
         "general.has_value": float(bool(reading.values)),
         "general.has_verb": float(reading.verb is not None),
+        # Cosines run lower across languages than within one.
+        "topic.other_language": float(is_english(reading.text[:1000]) != profile.is_english),
         "purpose.unstated": -float(not profile.states_purpose),
     }
     if intents:

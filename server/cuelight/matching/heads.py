@@ -16,7 +16,7 @@ INTENTS = ("list", "get", "create", "update", "delete", "act", "general")
 # The models whose evidence each head weighs. The first one's manner vector feeds the probe.
 MODELS_OF_HEAD: Mapping[str, tuple[Model, ...]] = {
     "english": (ENGLISH, PASSAGES),
-    "multilingual": (MULTILINGUAL, ENGLISH),
+    "multilingual": (MULTILINGUAL,),
     "other_model": (ENGLISH,),
     "lexical": (),
 }
@@ -32,7 +32,6 @@ class Head:
     """Set so that a function is selected from a relevance of one half."""
     usual: Mapping[str, float]
     """The mean of each gate feature over prompts that need a function."""
-    confident_from: float
 
 
 @cache

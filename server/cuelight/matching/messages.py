@@ -53,7 +53,7 @@ class Alignment:
     word_scores: list[list[float]]
     """For each group of texts and each of those words: the cosine of the nearest word in the group."""
     manner: list[float]
-    """The query in the model's middle layers, which keep what it asks to be done. The last keeps its topic."""
+    """The query in the model's middle layers, which keep what it asks for. The last keeps the topic."""
 
 
 @frozen

@@ -27,7 +27,7 @@ class Model:
 
 
 ENGLISH = Model("sentence-transformers/all-mpnet-base-v2", 439, "ca81742636a08dbb")
-MULTILINGUAL = Model("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 485, "0170ffe51474d368")
+MULTILINGUAL = Model("sentence-transformers/paraphrase-multilingual-mpnet-base-v2", 1126, "c91ec31c368d5ecc")
 # Documents are long and many, so they get a model that is six times faster.
 PASSAGES = Model("sentence-transformers/all-MiniLM-L6-v2", 92, "4878c0aa69283bf7")
 MODELS = (ENGLISH, MULTILINGUAL, PASSAGES)

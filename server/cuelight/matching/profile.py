@@ -20,7 +20,6 @@ _PERSONAL = regex.compile(r"(?i)\b(?:logged.in|signed.in|current user|the user's
 _SEARCHING = frozenset(["search", "find", "query", "q", "keyword", "keywords"])
 _MANY = _SEARCHING | {"list", "all"}
 _ANY_AGENT = frozenset(terms("agent assistant help user tool plugin api request response general"))
-_MOST_INSTRUCTIONS = 40
 
 
 @frozen
@@ -50,6 +49,10 @@ class FunctionProfile:
     personal: bool
     """It is about the user's own things."""
 
+    @property
+    def takes_free_text(self) -> bool:
+        return self.searches or bool(self.takes[Kind.TEXT])
+
 
 @frozen
 class ActionProfile:
@@ -74,16 +77,14 @@ class Profile:
             for function in agent.functions
         ]
         self.actions = [self._action(action) for action in agent.actions if action.functions]
-        purpose = [
-            *sentences(agent.description)[:3],
-            *(starter.text[:400] for starter in agent.starters[:24]),
+        # Starters are left out: one would vouch for itself, though it may need no function.
+        self.purpose = [
+            *self._place(sentences(agent.description)[:3]),
+            *(a.description for a in self.actions),
         ]
-        guidance = [sentence for sentence in instructions.sentences if sentence.count(" ") > 3]
-        self.purpose = [*self._place(purpose), *(action.description for action in self.actions)]
-        self._place(guidance[:_MOST_INSTRUCTIONS] if self.functions else [])  # Only the gate looks at these.
-        said = self._terms([agent.name, *purpose]).union(
-            terms(agent.instructions[:8000]), *(each.description_terms for each in self.actions)
-        )
+        own_words = [agent.name, agent.description, *(starter.text for starter in agent.starters)]
+        said = frozenset(terms(" ".join([*own_words, agent.instructions])[:12_000]))
+        said = said.union(self._terms(own_words[:2]), *(action.description_terms for action in self.actions))
         self.states_purpose = agent.document is None or any(
             not said.isdisjoint(each.all_terms - _ANY_AGENT) for each in self.functions
         )

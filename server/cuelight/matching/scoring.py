@@ -10,7 +10,7 @@ from attrs import frozen
 from cuelight.matching.features import Features, Reading, function_features, prompt_features
 from cuelight.matching.heads import Head, softmax, weigh
 from cuelight.matching.messages import Alignment
-from cuelight.matching.profile import Profile
+from cuelight.matching.profile import FunctionProfile, Profile
 
 # They compare a function with its rivals, so in the gate they would stand for the number of functions.
 _RELATIVE = ("description.distinctive_words", "search.", "count.")
@@ -52,7 +52,8 @@ def score(
     logits = [sum(each.values()) for each in causes]
     order = sorted(range(len(rows)), key=lambda position: (not available[position], -logits[position]))
     shares = softmax([logit if ok else -1e9 for logit, ok in zip(logits, available, strict=True)])
-    gate = gate_features(prompt_features(profile, reading, alignment, intents), rows[order[0]])
+    of_prompt = prompt_features(profile, reading, alignment, intents)
+    gate = gate_features(of_prompt, rows[order[0]], profile.functions[order[0]])
     relevance = softmax([head.gate_bias + weigh(head.gate, gate), 0])[0]
     if not available[order[0]] or not any(map(str.isalnum, reading.text)):
         relevance = 0.0
@@ -72,12 +73,13 @@ def score(
     )
 
 
-def gate_features(of_prompt: Features, of_best: Features) -> Features:
-    return of_prompt | {
-        name: value
-        for name, value in of_best.items()
-        if not name.startswith(_RELATIVE) and not name.endswith(".long")
-    }
+def gate_features(of_prompt: Features, of_best: Features, best: FunctionProfile) -> Features:
+    absolute = (name for name in of_best if not name.startswith(_RELATIVE) and not name.endswith(".long"))
+    features = of_prompt | {name: of_best[name] for name in absolute}
+    # A search or a new note may be about anything. Other functions leave foreign words unaccounted for.
+    if not best.takes_free_text:
+        features["topic.unaccounted_words"] = of_prompt.get("topic.unrelated_words", 0.0)
+    return features
 
 
 def _by_cause(weights: Mapping[str, float], features: Features) -> dict[str, float]:

@@ -20,8 +20,10 @@ ALWAYS_AVAILABLE_ACTIONS = 5
 # An action's description matches when its cosine is this near to the best one's.
 _ACTION_MARGIN = 0.12
 # Matching is looser than selecting: a slot needs only a faint chance of being wanted.
-_LEAST_RELEVANCE = 0.04
+_LEAST_RELEVANCE = 0.03
 _LEAST_SHARE = 0.002
+_FAINT_COSINE = 0.15
+_PLAIN_COSINE = 0.3
 _ACTION_NAME_COSINE = 0.35
 
 
@@ -49,12 +51,15 @@ def fill_slots(
 ) -> dict[int, Tier]:
     """The position of each matched function and its tier, in the order of the slots."""
     said = {*terms(reading.text), *reading.terms}
+    is_general = scores.intents.get("general", 0) >= 0.5
+    may_want_one = scores.relevance >= (0.5 if is_general else _LEAST_RELEVANCE)
 
     def by_description(position: int) -> bool:
-        has_evidence = bool(alignment) or not profile.functions[position].all_terms.isdisjoint(reading.terms)
-        return (
-            has_evidence and scores.relevance >= _LEAST_RELEVANCE and scores.shares[position] >= _LEAST_SHARE
-        )
+        if not alignment:
+            return not profile.functions[position].all_terms.isdisjoint(reading.terms)
+        similarity = scores.similarities[position]
+        in_the_running = scores.shares[position] >= _LEAST_SHARE or similarity >= _FAINT_COSINE
+        return similarity >= _PLAIN_COSINE or (may_want_one and in_the_running)
 
     def by_action(matches: Callable[[ActionProfile], bool]) -> Callable[[int], bool]:
         ids = {each.action.id for each in profile.actions if matches(each)}

@@ -35,9 +35,9 @@ class Instructions:
     """Finds what an agent's instructions say where they name a function."""
 
     def __init__(self, text: str) -> None:
-        self.sentences = sentences(text)
+        self._sentences = sentences(text)
         self._mentions: dict[str, list[int]] = {}
-        for position, sentence in enumerate(self.sentences):
+        for position, sentence in enumerate(self._sentences):
             for identifier in set(_IDENTIFIER.findall(sentence)):
                 self._mentions.setdefault(identifier, []).append(position)
 
@@ -46,7 +46,7 @@ class Instructions:
             return  # A plain word is seldom meant as the function.
         for position in self._mentions.get(name, [])[:4]:
             # The step before a call, or its heading, tends to say when it is made.
-            passage = self.sentences[max(0, position - 1) : position + 1]
+            passage = self._sentences[max(0, position - 1) : position + 1]
             for sentence in passage:
                 if all_names.intersection(_IDENTIFIER.findall(sentence)) <= {name}:
                     yield sentence.replace(name, spoken(name))

@@ -34,7 +34,8 @@ class VectorCache:
         def select(database: sqlite3.Connection) -> None:
             keys, today, stale = iter(by_key), _today(), []
             while some := list(islice(keys, 500)):
-                query = f"SELECT key, day, checksum, value FROM vectors WHERE key IN ({','.join('?' * len(some))})"
+                marks = ",".join("?" * len(some))
+                query = f"SELECT key, day, checksum, value FROM vectors WHERE key IN ({marks})"
                 for key, day, checksum, value in database.execute(query, some).fetchall():
                     if isinstance(value, bytes) and zlib.crc32(key + value) == checksum:
                         found[by_key[key]] = value
