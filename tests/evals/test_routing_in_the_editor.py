@@ -19,6 +19,8 @@ PROJECTS = {
     "breaks": travel(),
     "lenses": travel(TRAINS, FORECAST),
     "up": {},
+    "other": {},
+    "new": {},
     "down": {},
     "unsaved": {EVALS: suite(item("Hi"))},
 }
@@ -103,6 +105,22 @@ async def test_thumbs_up_keeps_only_the_earlier_turns_that_matter(editor, matche
         item("List all plants", functions=["listPlants"]),
     ]
     assert [outcome["status"] for outcome in run_all(editor, "up")] == ["passed", "passed"]
+
+
+async def test_thumbs_up_says_when_the_built_in_reasoner_would_not_agree(editor, matcher):
+    [turn] = await turns_of(matcher, editor.root / "other", "List the plants")
+    assert "It fails" not in ask(editor, "save", "other", turns=[turn])["message"]
+    turn["selected"][0]["function"] = "waterPlant"
+    assert "It fails with the built-in reasoner" in ask(editor, "save", "other", turns=[turn])["message"]
+
+
+def test_tests_are_drafted_from_the_starters_once(editor):
+    assert ask(editor, "draft", "new")["message"].startswith("Drafted 1 test")
+    assert [test["name"] for test in ask(editor, "list", "new")["tests"]] == [
+        "List the plants in the greenhouse"
+    ]
+    with pytest.raises(Refused, match="exists already"):
+        ask(editor, "draft", "new")
 
 
 async def test_thumbs_down_saves_what_should_have_happened(editor, matcher):

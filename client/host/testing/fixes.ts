@@ -90,7 +90,8 @@ export function createFixes(context: vscode.ExtensionContext, server: Server) {
       },
     );
     if (found?.fixes[0]) offer(found.fixes[0], found.fixes).catch(showError);
-    else if (found) void vscode.window.showInformationMessage(withoutLinks(found.message));
+    // Without a button, a notification shows only its first line.
+    else if (found) void vscode.window.showInformationMessage(withoutLinks(found.message), "Close");
   }
 
   return { suggest, apply: () => apply() };

@@ -94,6 +94,14 @@ async def needed_prompts(runner: Runner, project: Project, turns: Sequence[Turn]
     return prompts
 
 
+async def fails_at_once(runner: Runner, project: Project, steps: Sequence[Step]) -> bool:
+    """A turn of a language model, or with live data, may not be one that the runner repeats."""
+    try:
+        return any(played.differences for played in await runner.play(project, steps, explained=False))
+    except SuiteError:
+        return False
+
+
 async def draft_suite(runner: Runner, project: Project) -> str:
     """Writes a new suite from the starters, and says what is in it."""
     agent, path, name = agent_of(project), suite_path(project), EVALS_FILE.as_posix()

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from cuelight.knowledge.local import LocalKnowledge
 from cuelight.matching.matcher import Matcher
 from cuelight.matching.messages import ModelUnavailable
 from cuelight.orchestrator.card import Turn
+from cuelight.orchestrator.json_values import map_text
 from cuelight.orchestrator.limits import MAX_PROMPT_LENGTH
 from cuelight.orchestrator.troubleshooting import unreadable_files
 from cuelight.preview.conversation import Conversation, PreviewError, Settings, reasoner_for
@@ -23,10 +24,13 @@ from cuelight.project.model import Agent, Function, Project
 from cuelight.reasoners.splitting import parts_of
 from cuelight.reasoners.transport import Completion, Message, Tool, Transport, TransportError
 from cuelight.rules.routing.suite import RoutingTest, routing_tests
-from cuelight.runtimes.answers import map_text
 from cuelight.syntax.source import Span
 
 _NOT_THE_MODELS = "The language model gives no reason, so this is how matching sees it. "
+
+
+async def _next_tick() -> None:
+    await asyncio.sleep(0)
 
 
 @frozen
@@ -37,6 +41,8 @@ class Runner:
     """None for the built-in reasoner."""
     batch: int = 10_000
     """How many prompts are encoded at once. Nothing else can use the model meanwhile."""
+    give_way: Callable[[], Awaitable[object]] = _next_tick
+    """Awaited after each turn."""
     indexes: bool = True
     """False for a run that nobody asked for, which must not start on a large folder of documents."""
 
@@ -98,7 +104,7 @@ class Runner:
             reasons = await explain(agent, turn, found, why) if explained else ()
             close_call = turn.choice.confidence == "close_call"
             results.append(StepResult(step, outcome, turn.ranking, close_call, tuple(found), reasons))
-            await asyncio.sleep(0)  # Lets the language server answer keystrokes, and a run be cancelled.
+            await self.give_way()
         return results
 
     async def _run_test(self, project: Project, test: RoutingTest, steps: Sequence[Step]) -> TestResult:

@@ -93,7 +93,8 @@ class Requests:
         project, correction = await self._project(params.uri), params.correction
         if not params.turns:
             raise SuiteError("There is no turn to save.")
-        prompts = await drafting.needed_prompts(await make_runner(self.server), project, params.turns)
+        runner = await make_runner(self.server)
+        prompts = await drafting.needed_prompts(runner, project, params.turns)
         outcome = Outcome.of(params.turns[-1])
         expected = drafting.observed(agent_of(project), outcome, prompts)
         if correction:
@@ -119,6 +120,8 @@ class Requests:
         message += f" {EVALS_FILE.name} has unsaved edits, so it was changed in the editor only." * bool(
             buffer
         )
+        if not correction and await drafting.fails_at_once(runner, project, steps):
+            message += " It fails with the built-in reasoner and mocked calls, which go another way."
         misrouted = any(d.kind in ("not_selected", "unexpected") for d in differences(expected, outcome))
         return wire.SavedTests(message, _place(test.node.span), test.id if misrouted else None)
 

@@ -26,7 +26,8 @@ async def make_runner(server: CuelightServer, transport: "Transport | None" = No
     await server.load("cuelight.evals.runner")
     from cuelight.evals.runner import Runner
 
-    return Runner(server.matcher, server.knowledge, transport, _BATCH)
+    # An empty job waits behind every edit, so turns pause while diagnostics are being worked out.
+    return Runner(server.matcher, server.knowledge, transport, _BATCH, lambda: server.analyse(lambda: None))
 
 
 class Surveys:
