@@ -21,7 +21,7 @@ const connection = h("div", { className: "connection", role: "status" });
 const notices = h("div", "advice-list notices");
 const feed = h("div", { className: "feed", role: "region", ariaLabel: "Debug cards", onkeydown: moveFocus });
 const empty = h("p", "empty muted");
-const scroller = h("main", "", notices, feed, empty);
+const scroller = h("main", "", feed, empty);
 const shown = h("span", { className: "muted", role: "status" });
 const filter = h("input", {
   type: "search",
@@ -118,7 +118,11 @@ function showNewest(): void {
   scrollToTop(scroller, rows.at(-1)?.element);
 }
 
-document.body.append(h("header", "toolbar", connection, shown, filter, problemsOnly, collapse), scroller);
+document.body.append(
+  h("header", "toolbar", connection, shown, filter, problemsOnly, collapse),
+  notices,
+  scroller,
+);
 document.addEventListener("keydown", (event) => {
   if (event.key === "f" && (event.ctrlKey || event.metaKey)) filter.select();
 });

@@ -121,6 +121,7 @@ test("a manifest that loses its agent disconnects the preview, until it is mende
   await editor.replace("appPackage/manifest.json", "declarativeAgent.json", "absent.json");
   await shows(panel.locator(".connection"), "Not connected");
   await shows(chat.locator(".notices .advice"), /absent\.json.*Retry/s);
+  await shows(panel.locator(".notices .advice"), "absent.json");
   await editor.screenshot("not-connected");
   await editor.command("File: Revert File");
   await chat.locator("body[data-connection=connected]").waitFor();
