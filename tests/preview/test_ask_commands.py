@@ -206,3 +206,21 @@ def test_a_live_call_is_confirmed_at_the_terminal(
     printed = capsys.readouterr()
     assert f"To: GET {server.url}/v1/plants" in printed.err
     assert json.loads(printed.out)["executions"][0]["status"] == status
+
+
+def test_an_option_may_stand_between_the_path_and_the_prompt(cuelight):
+    assert json.loads(cuelight("ask", "agent", "--format", "json", LISTING))["prompt"] == LISTING
+
+
+def test_a_batch_row_in_another_encoding_costs_only_itself(cuelight, tmp_path):
+    row = '{"agent": "agent", "prompt": "café"}\r\n'
+    (tmp_path / "rows.jsonl").write_bytes(row.encode("utf-8-sig") + row.encode("cp1252") + row.encode())
+    turns = [json.loads(line) for line in cuelight("ask", "--batch", "rows.jsonl").splitlines()]
+    assert [turn.get("prompt") for turn in turns] == ["café", None, "café"]
+    assert "not UTF-8" in turns[1]["error"]
+    (tmp_path / "rows.jsonl").write_text(row, encoding="utf-16")
+    assert "is UTF-16" in cuelight("ask", "--batch", "rows.jsonl", status=2)
+
+
+def test_chat_answers_a_mistyped_command_with_its_help(cuelight):
+    assert cuelight("chat", "agent", stdin="/restart\n").count("/new starts again") == 2

@@ -117,7 +117,8 @@ async def test_403_says_that_the_credential_was_sent(answered):
     files = api(auth="OAuthPluginVault", **BEARER)
     turn = await answered(reply({"error": {"message": "No scope"}}, 403), files, credential="token")
     assert (
-        '"No scope" Your credential was sent in the Authorization header' in advice(turn, "forbidden").message
+        '"No scope". Your credential was sent in the Authorization header'
+        in advice(turn, "forbidden").message
     )
 
 
@@ -213,3 +214,41 @@ async def test_a_function_with_no_operation(call):
         }
     )
     assert "no operation in api.yaml" in advice(turn, "no_operation").message
+
+
+@pytest.mark.parametrize(
+    ("content", "charset", "body"),
+    [
+        ('{"name": "café"}'.encode("latin-1"), "iso-8859-1", {"name": "café"}),
+        ('{"name": "café"}'.encode("utf-16"), "utf-16", {"name": "café"}),
+        ("key".encode("utf-16-le"), "utf-8", "<6 bytes, not text in the declared charset>"),
+        (b"{}", "hex", "<2 bytes, not text in the declared charset>"),
+        (b"{}", "no-such-charset", {}),
+    ],
+)
+async def test_a_body_is_read_in_its_charset_or_not_shown(call, content, charset, body):
+    with http_server(reply(content, headers={"Content-Type": f"text/plain; charset={charset}"})) as server:
+        turn = await call(api(), server=server.url)
+    assert turn.executions[0].response.body == body
+
+
+@pytest.mark.parametrize("content", [b"<html>\n<title>Tunnel</title>", b'{"results": [{"na'])
+async def test_text_in_place_of_json_is_one_trouble(call, content):
+    files = api(returning({"type": "object"}), function=semantics())
+    with http_server(reply(content)) as server:
+        turn = await call(files, server=server.url)
+    assert codes(turn) == ["schema_mismatch"]
+    assert "is not the JSON that its schema declares" in advice(turn, "schema_mismatch").message
+
+
+async def test_a_false_content_encoding_is_named(call):
+    with http_server(reply(b"plain", headers={"Content-Encoding": "gzip"})) as server:
+        turn = await call(api(), server=server.url)
+    assert "Content-Encoding" in advice(turn, "broken_response").message
+
+
+async def test_a_valid_response_is_not_blamed_for_rounding_or_for_what_is_only_sent(call):
+    fields = {"price": {"type": "number", "multipleOf": 0.01}, "pin": {"type": "string", "writeOnly": True}}
+    files = api(returning({"type": "object", "properties": fields, "required": list(fields)}))
+    with http_server(reply({"price": 19.99})) as server:
+        assert codes(await call(files, server=server.url)) == []

@@ -217,3 +217,27 @@ async def test_how_often_two_calls_to_a_tool_ask(load, converse, read_only, harm
     for _ in range(2):
         await conversation.rerun(project, "", "run", {})
     assert len(confirm.asked) == times
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "k3y%2fwith%2bmarks%26more",
+        "k3y%252Fwith%252Bmarks%2526more",
+        "k3y\\/with\\u002Bmarks\\u0026more",
+        "k3y&#x2F;with&#43;marks&amp;more",
+        "azN5L3dpdGgrbWFya3MmbW9yZQ==",
+    ],
+)
+async def test_a_credential_is_masked_however_an_error_page_escapes_it(call, written):
+    with http_server(reply(f"<p>Bad key {written}</p>".encode(), 401)) as server:
+        turn = await call(api(), server=server.url, credential="k3y/with+marks&more")
+    assert turn.executions[0].response.body == "<p>Bad key <credential></p>"
+
+
+async def test_the_path_and_query_of_a_private_address_are_masked_in_an_echo(call):
+    with http_server(echo) as server:
+        private = {USER_ENV: f"HOOK={server.url}/api/planted-hook-path?sig=planted-signature\n"}
+        turn = await call(api(servers=[{"url": "${{HOOK}}"}]) | private, live=True)
+    assert server.requests[0].path == "/api/planted-hook-path/things?sig=planted-signature"
+    assert "planted" not in every_form_of(turn)

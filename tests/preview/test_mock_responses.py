@@ -216,3 +216,8 @@ async def test_a_response_declared_as_a_string_is_mocked_as_its_card_reads_it(ca
 async def test_a_mock_shows_a_data_path_that_disagrees_with_the_schema(call):
     turn = await call(api(returning({"properties": {"rows": {"type": "array"}}}), function=semantics()))
     assert "The mock follows the declared response" in advice(turn, "data_path_empty").message
+
+
+async def test_numbers_that_json_lacks_become_null(call):
+    turn = await call(api() | {"cuelight.toml": "[mocks.run]\nbody = { low = nan, high = inf }\n"})
+    assert turn.executions[0].response.body == {"low": None, "high": None}

@@ -180,3 +180,58 @@ async def test_curl_keeps_hostile_text_as_one_word(call):
     words = shlex.split(turn.executions[0].curl.replace(" \\\n", " "))
     assert words[words.index("--url") + 1] == "https://things.example/v1/things"
     assert (words[-2], json.loads(words[-1])) == ("--data-raw", {"note": note})
+
+
+@pytest.mark.parametrize(
+    ("declared", "path"),
+    [
+        ("${{UNSET_URL}}api", "/api/things?v=1"),
+        ("${{UNSET_NAME}}api.example.com/v1", "/v1/things?v=1"),
+        ("https://things.example/v1?version=2", "/v1/things?version=2&v=1"),
+    ],
+)
+async def test_another_server_keeps_all_that_follows_the_host(call, declared, path):
+    parameters = {"parameters": [{"name": "v", "in": "query", "schema": {"type": "integer"}}]}
+    with http_server(reply({})) as server:
+        await call(api(parameters, servers=[{"url": declared}]), arguments={"v": 1}, server=server.url)
+    assert server.requests[0].path == path
+
+
+async def test_an_unset_variable_in_the_base_path_is_not_blamed_on_the_server(call):
+    with http_server(reply({})) as server:
+        turn = await call(api(servers=[{"url": "https://things.example/${{UNSET}}"}]), server=server.url)
+    assert turn.troubleshooting[0].message.endswith("has no value in this environment. Correct it.")
+
+
+async def test_a_body_that_cannot_be_written_as_declared_is_reported(call):
+    schema = {"type": "object", "properties": {"v": {"type": "integer"}}}
+    files = api({"requestBody": {"content": {"application/xml": {"schema": schema}}}}, method="post")
+    with http_server(reply({})) as server:
+        turn = await call(files, arguments={"v": 1}, server=server.url)
+    assert [advice.code for advice in turn.troubleshooting] == ["unwritable_body"]
+
+
+async def test_a_fragment_in_a_path_does_not_swallow_the_query(call):
+    parameters = [{"name": "v", "in": "query"}, {"name": "user-agent", "in": "header"}]
+    files = api({"parameters": parameters}, path="/things#by-size")
+    with http_server(reply({})) as server:
+        await call(files, arguments={"v": "1", "user-agent": "mine"}, server=server.url)
+    [request] = server.requests
+    assert (request.path, request.headers.get_all("User-Agent")) == ("/v1/things?v=1", ["mine"])
+
+
+async def test_a_path_parameter_that_nothing_declares_is_reported(call):
+    turn = await call(api(path="/things/{id}"))
+    assert [advice.code for advice in turn.troubleshooting] == ["undeclared_parameter"]
+
+
+@pytest.mark.parametrize(
+    ("joining", "sent"), [("csv", b"v=a%2Cb"), ("pipes", b"v=a%7Cb"), ("multi", b"v=a&v=b")]
+)
+async def test_a_swagger_form_joins_arrays_as_declared(call, joining, sent):
+    field = {"name": "v", "in": "formData", "type": "array", "items": {}, "collectionFormat": joining}
+    operation = {"consumes": ["application/x-www-form-urlencoded"], "parameters": [field]}
+    with http_server(reply({})) as server:
+        files = api(operation, method="post", swagger="2.0", host="things.example")
+        await call(files, arguments={"v": ["a", "b"]}, server=server.url)
+    assert server.requests[0].body == sent

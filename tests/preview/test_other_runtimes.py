@@ -240,3 +240,46 @@ async def test_add_in_functions_and_workers_are_selected_but_not_simulated(call)
 async def test_a_blank_address_takes_the_whole_of_the_server_given(call, seeds):
     turn = await call(mcp_plugin([SEEDS], url="${{UNSET}}"), **BASIL, server=f"{seeds}/mcp")
     assert turn.executions[0].status == "ok"
+
+
+def with_sessions(on_call, on_delete):
+    """An MCP server of the protocol versions that have sessions."""
+
+    def respond(handler):
+        if handler.command != "POST":
+            return (on_delete if handler.command == "DELETE" else reply({}, 405))(handler)
+        message = json.loads(handler.server.requests[-1].body)
+        about = {"name": "test", "version": "1"}
+        results = {
+            "initialize": {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": about},
+            "tools/list": {"tools": [SEEDS]},
+            "tools/call": {"content": []},
+        }
+        method = message["method"]
+        if "id" not in message:
+            return reply(b"", 202)(handler)
+        if method == "tools/call" and on_call:
+            return on_call(handler)
+        unknown = {"error": {"code": -32601, "message": "Unknown"}}
+        answer = {"result": results[method]} if method in results else unknown
+        headers = {"Mcp-Session-Id": "s1"} if method == "initialize" else {}
+        return reply({"jsonrpc": "2.0", "id": message["id"], **answer}, headers=headers)(handler)
+
+    return respond
+
+
+def stall(handler):
+    handler.server.closing.wait()
+
+
+@pytest.mark.parametrize(
+    ("on_call", "on_delete", "status"),
+    [(None, reply({}), "ok"), (None, stall, "ok"), (stall, stall, "timed_out")],
+)
+async def test_a_session_is_ended_outside_the_deadline_of_its_call(call, on_call, on_delete, status):
+    with http_server(with_sessions(on_call, on_delete)) as server:
+        settings = {"server": server.url, "credential": "a-token", "timeout_seconds": 2 if on_call else 10}
+        turn = await call(mcp_plugin([SEEDS]), **BASIL, **settings)
+    [ending] = [request.headers for request in server.requests if request.method == "DELETE"]
+    assert (ending["Mcp-Session-Id"], ending["Authorization"]) == ("s1", "Bearer a-token")
+    assert turn.executions[0].status == status

@@ -94,6 +94,17 @@ def test_a_preview_from_start_to_stop(start):
     assert [method for method, _ in preview.editor.notifications if method == "window/showMessage"] == []
 
 
+def test_a_64_bit_id_survives_the_editor(start):
+    preview = start()
+    arguments = {"plantId": "9007199254740993"}
+    turn = preview.turn("rerun", action="plants", function="waterPlant", arguments=json.dumps(arguments))[
+        "turn"
+    ]
+    assert turn["selected"][0]["arguments"] == arguments
+    turn = preview.turn("cardAction", action="plants", verb="waterPlant", data={"plantId": 2**53 + 1})["turn"]
+    assert turn["selected"][0]["arguments"] == arguments
+
+
 def test_unsaved_edits_and_options_count_from_the_next_prompt(start):
     preview = start({"env/.env.test": "API_URL=https://test.greenhouse.example"})
     before = preview.turn(prompt="Catalogue the orchids")["turn"]["ranking"]

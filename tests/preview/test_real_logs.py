@@ -180,3 +180,16 @@ KEYS = st.sampled_from(
 def test_any_shape_gives_a_card_or_a_plain_refusal(value):
     with suppress(UnreadableLog):
         assert all("DEBUG CARD" in turn_text(turn) for turn in read_log(json.dumps(value), None, Paths()))
+
+
+def test_secrets_that_only_their_names_give_away_are_masked():
+    run = {
+        "function": {"functionDisplayName": "signIn"},
+        "executionStatus": {"responseStatus": 200},
+        "parameters": {"user": "ana", "api_key": "planted-1", "password": "planted 2"},
+        "requestUri": "https://ana:planted-3@api.example/in?subscription-key=planted-4&user=ana",
+        "responseContent": json.dumps({"session": {"clientSecret": "the planted one"}}),
+    }
+    [turn] = read_log(json.dumps([run]), None, Paths())
+    assert "planted" not in everything_in(turn)
+    assert turn.selected[0].arguments["user"] == "ana"

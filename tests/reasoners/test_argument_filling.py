@@ -8,8 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft7Validator
 
+from cuelight.project.workspace import load_project
 from cuelight.reasoners.arguments import fill_arguments
 from support.functions import project_with_tools, tool
+from support.previews import api
+from support.projects import API, write_project
 
 WEDNESDAY = date(2026, 3, 11)
 TEXT = {"type": "string"}
@@ -282,3 +285,32 @@ def test_any_prompt_gives_arguments_that_the_schema_accepts(everything, prompt):
     call = fill_arguments(everything, prompt, today=WEDNESDAY)
     Draft7Validator(everything.input_schema).validate(call.arguments)
     assert call.origins.keys() == call.arguments.keys()
+
+
+@pytest.mark.parametrize(
+    ("prompt", "properties", "expected"),
+    [
+        (
+            "Who is Cisco certified?",
+            {"employeeName": TEXT, "certification": TEXT},
+            {"certification": "Cisco"},
+        ),
+        ("Show each project based on its plan", {"projectName": TEXT}, {}),
+        ("Show clinics in my area", {"address": TEXT}, {}),
+        ("Show the parts in a table", {"category": TEXT}, {}),
+        ("Keep it for two weeks", {"days": INTEGER}, {"days": 14}),
+        ("Show those from a week ago", {"days": INTEGER, "since": DATE}, {"since": "2026-03-04"}),
+        ("Keep it for a week", {"days": INTEGER}, {"days": 7}),
+        ("Keep it for a fortnight", {"days": INTEGER}, {"days": 14}),
+    ],
+)
+def test_turns_of_phrase_are_read_as_such(fill, prompt, properties, expected):
+    assert fill(prompt, properties, name="listClinicParts").arguments == expected
+
+
+def test_the_name_of_the_api_is_no_filter(tmp_path):
+    files = api({"parameters": [{"name": "owner", "in": "query", "schema": TEXT}]})
+    files[API]["info"]["title"] = "Fabrikam service"
+    [function] = load_project(write_project(tmp_path, files)).agent.functions
+    assert fill_arguments(function, "List the Fabrikam things").arguments == {}
+    assert fill_arguments(function, "List the things, owner: Fabrikam").arguments == {"owner": "Fabrikam"}

@@ -56,7 +56,7 @@ async def test_asks_for_missing_values_and_takes_them_one_at_a_time(ask):
     assert turn.selected[0].missing == ("project", "hours")
     assert "• project: The project to charge." in turn.reply
     turn = await ask("blue harbour")
-    assert turn.reply == "To call billHours I need the hours."
+    assert turn.reply == 'To call billHours I need a value for "hours".'
     turn = await ask("six")
     assert made(turn) == [("billHours", {"project": "blue harbour", "hours": 6})]
     assert turn.selected[0].origins["hours"] == 'from "six" in the prompt'
@@ -245,3 +245,19 @@ async def test_knowledge_is_quoted_with_a_citation_and_nothing_is_made_up(conver
     assert "once a month" in (await ask("and cacti?")).reply
     turn = await ask("Draw a picture of a dragon")
     assert turn.reply.startswith("I chose GraphicArt.") and not turn.citations
+
+
+async def test_a_search_in_words_of_its_own_is_one_of_two_requests(converse, tmp_path):
+    tools = [
+        tool("searchParts", "Searches the parts by keyword.", {"keyword": TEXT}, ["keyword"], read_only=True),
+        tool("getPart", "Shows one part.", {"partId": NUMBER}, ["partId"], read_only=True),
+    ]
+    turn = await converse(project_with_tools(tmp_path, tools))("find a gasket and show part 4")
+    assert made(turn) == [("searchParts", {"keyword": "gasket"}), ("getPart", {"partId": 4})]
+
+
+async def test_a_follow_up_replaces_the_value_that_was_given(converse, tmp_path):
+    tools = [tool("listStaff", "Lists staff.", {"employeeName": TEXT, "skill": TEXT}, read_only=True)]
+    ask = converse(project_with_tools(tmp_path, tools))
+    await ask("List staff with Rust skills")
+    assert made(await ask("and for Kotlin?")) == [("listStaff", {"skill": "Kotlin"})]

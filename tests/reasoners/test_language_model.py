@@ -12,6 +12,7 @@ from cuelight.reasoners.transport import Message, TransportError
 from support import projects
 from support.functions import project_with_tools, tool
 from support.knowledge import agent_with
+from support.previews import http_server, reply
 
 KEY = "sk-planted-0123456789"
 
@@ -259,3 +260,44 @@ async def test_a_closed_port_is_unreachable():
 def test_a_bad_endpoint_is_refused_at_once(endpoint):
     with pytest.raises(ValueError, match="endpoint"):
         OpenAiTransport(endpoint, "tiny")
+
+
+async def test_a_model_on_this_machine_is_not_reached_through_a_proxy(ask, model, monkeypatch):
+    model.script = [says("Hello.")]
+    with http_server(reply({})) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url)
+        monkeypatch.setenv("no_proxy", "")
+        turn = await ask("Hello")
+    assert (turn.reply, proxy.requests) == ("Hello.", [])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [[{"type": "thinking"}, {"type": "text", "text": "Hello."}], "<think>A\ngreeting.</think>\nHello."],
+)
+async def test_the_reply_is_only_the_answer_itself(ask, model, content):
+    model.script = [says(content)]
+    assert (await ask("Hello")).reply == "Hello."
+
+
+async def test_odd_numbers_and_half_characters_reach_no_request(ask, model):
+    model.script = [
+        calls(("waterPlant", '{"plantId": 7, "litres": 1e999}'), ("listPlants", '{"species": "\ud800"}')),
+        calls(("waterPlant", '{"plantId": 7.0}')),
+        says("Done \ud800"),
+    ]
+    turn = await ask("Water the fern")
+    assert [json.dumps(s.arguments) for s in turn.selected] == ['{"species": "?"}', '{"plantId": 7}']
+    assert "model_invalid_arguments" in troubles(turn)
+    assert turn.reply.startswith("Done ?")
+
+
+async def test_a_secret_pasted_into_a_project_file_is_not_sent(start, model, tmp_path):
+    secret = "planted-in-the-open"
+    described = tool("find", f"Uses {secret}.", {"q": {"type": "string", "description": f"Not {secret}."}})
+    files = {f"{projects.ENV}.user": f"SECRET_KEY={secret}\n", projects.INSTRUCTIONS: f"Use {secret}."}
+    model.script = [says("Hello.")]
+    await start(project_with_tools(tmp_path, [described], files))("Hello")
+    assert (
+        json.dumps([model.requests[0]["messages"], model.requests[0]["tools"]]).count("${{SECRET_KEY}}") == 3
+    )

@@ -13,8 +13,10 @@ from cuelight.project.workspace import load_project
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", metavar="PATH", nargs="?", help="the project's folder, or one of its files")
-    parser.add_argument("prompt", metavar="PROMPT", nargs="?")
+    parser.usage = "%(prog)s [options] PATH PROMPT\n       %(prog)s [options] --batch FILE"
+    for name, summary in (("path", "the project's folder, or one of its files"), ("prompt", "what to say")):
+        # With nargs="?" instead, Python 3.11 refuses an option that stands between the two.
+        parser.add_argument(name, metavar=name.upper(), help=summary).required = False
     parser.add_argument(
         "--batch",
         metavar="FILE",

@@ -12,10 +12,11 @@ from cuelight.cli.ask_options import read_input
 from cuelight.cli.ask_session import Session, note, open_session
 from cuelight.matching.messages import ModelUnavailable
 from cuelight.orchestrator.exports import plain
+from cuelight.orchestrator.json_values import member, parse_body
+from cuelight.orchestrator.wording import shortened
 from cuelight.preview.conversation import Conversation, PreviewError, Settings, checked_agent
 from cuelight.project.model import Project
 from cuelight.project.workspace import ProjectError, load_project
-from cuelight.runtimes.answers import member, parse_body
 from cuelight.syntax.tree import Json
 
 # Enough to keep the model's batches full, and few enough that memory does not grow with the file.
@@ -27,7 +28,7 @@ Row: TypeAlias = tuple[Project, str] | str
 
 
 def run_batch(args: argparse.Namespace) -> int:
-    lines = [line for line in read_input(args.batch, _MAX_BYTES).split("\n") if line.strip()]
+    lines = [line for line in read_input(args.batch, _MAX_BYTES).splitlines() if line.strip()]
     if args.live or args.server:
         note("A batch is always mocked, so --live and --server are not used.")
     load = lru_cache(_ROWS_AT_ONCE)(partial(load_project, environment=args.env))
@@ -44,16 +45,21 @@ def run_batch(args: argparse.Namespace) -> int:
     return 0
 
 
-def _row(line: str, load: Callable[[str], Project]) -> Row:
-    row = parse_body(line)
+def _row(line: bytes, load: Callable[[str], Project]) -> Row:
+    try:
+        row = parse_body(line.decode())
+    except UnicodeDecodeError:
+        return "The row is not UTF-8 text. Save the file as UTF-8."
     path, prompt = member(row, "agent"), member(row, "prompt")
     if not isinstance(path, str) or not isinstance(prompt, str) or not path or "\0" in path:
         return 'A row must be a JSON object with the strings "agent" and "prompt".'
     try:
         project = load(path)
         checked_agent(project, prompt)
-    except (ProjectError, PreviewError, OSError) as error:
+    except (ProjectError, PreviewError) as error:
         return str(error)
+    except OSError as error:
+        return f"{shortened(path, 200)} cannot be read: {error.strerror}."
     return project, prompt
 
 

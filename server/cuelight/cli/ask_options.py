@@ -1,6 +1,7 @@
 """The options that `ask`, `chat`, `card` and `test` share."""
 
 import argparse
+import codecs
 import os
 import sys
 from pathlib import Path
@@ -86,17 +87,22 @@ def secret_in(variable: str, flag: str) -> str:
     return value
 
 
-def read_input(name: str, max_bytes: int) -> str:
-    """The text of a file that an option names, or for "-" that of standard input."""
+def read_input(name: str, max_bytes: int) -> bytes:
+    """A file that an option names, or for "-" standard input, less its byte order mark."""
+    shown = input_name(name)
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
             content = file.read(max_bytes + 1)
-        if len(content) > max_bytes:
-            raise CommandError(
-                f"{name} is larger than {max_bytes // 1_000_000} MB, which is past Cuelight's limit."
-            )
-        return content.decode("utf-8-sig")
     except OSError as error:
-        raise CommandError(f"{name} cannot be read: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise CommandError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
+        raise CommandError(f"{shown} cannot be read: {error.strerror}.") from None
+    if len(content) > max_bytes:
+        raise CommandError(
+            f"{shown} is larger than {max_bytes // 1_000_000} MB, which is past Cuelight's limit."
+        )
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise CommandError(f"{shown} is UTF-16, not UTF-8 text. Save it as UTF-8.")
+    return content.removeprefix(codecs.BOM_UTF8)
+
+
+def input_name(name: str) -> str:
+    return "Standard input" if name == "-" else name

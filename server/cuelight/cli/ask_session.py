@@ -101,10 +101,6 @@ async def _ask_at_terminal(question: Confirmation) -> Answer:
         answer = sys.stdin.readline().strip().lower()
     finally:
         signal.signal(signal.SIGINT, handler)
-    return (
-        "always"
-        if offers_always and answer in ("a", "always")
-        else "allow"
-        if answer in ("y", "yes")
-        else "cancel"
-    )
+    if offers_always and answer in ("a", "always"):
+        return "always"
+    return "allow" if answer in ("y", "yes") else "cancel"

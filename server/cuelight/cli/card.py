@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from cuelight.cli.ask_options import read_input
+from cuelight.cli.ask_options import input_name, read_input
 from cuelight.cli.errors import CommandError
 from cuelight.orchestrator.exports import plain
 from cuelight.orchestrator.presentation import Paths
@@ -30,9 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     project = load_project(args.project, args.env) if args.project else None
     try:
-        turns = read_log(read_input(args.file, MAX_LOG_CHARACTERS), project, Paths(Path.cwd()))
+        turns = read_log(read_input(args.file, MAX_LOG_CHARACTERS).decode(), project, Paths(Path.cwd()))
+    except UnicodeDecodeError:
+        raise CommandError(f"{input_name(args.file)} is not UTF-8 text. Save it as UTF-8.") from None
     except UnreadableLog as error:
-        raise CommandError(f"{args.file} cannot be shown as a card. {error}") from None
+        raise CommandError(f"{input_name(args.file)} cannot be shown as a card. {error}") from None
     if args.format == "json":
         print("\n".join(json.dumps(plain(turn)) for turn in turns))
     else:

@@ -1,6 +1,7 @@
 """`cuelight chat`."""
 
 import argparse
+import re
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -70,7 +71,7 @@ async def _answer(conversation: Conversation, project: Project, line: str, last:
         text = why_text(
             await conversation.why(project, last.metadata.request_id, last.prompt, "", argument.strip())
         )
-    elif command in ("/why", "/help"):
+    elif re.fullmatch(r"/[a-z?]+", command):
         text = _HELP
     else:
         turn = await conversation.ask(project, line)

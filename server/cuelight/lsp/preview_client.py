@@ -15,6 +15,7 @@ from cuelight.lsp import preview_messages as wire
 from cuelight.lsp.protocol import Refusal
 from cuelight.lsp.server import CuelightServer
 from cuelight.orchestrator.exports import plain
+from cuelight.orchestrator.json_values import parse_body
 from cuelight.reasoners.transport import (
     Completion,
     FailureKind,
@@ -24,7 +25,6 @@ from cuelight.reasoners.transport import (
     Transport,
     TransportError,
 )
-from cuelight.runtimes.answers import parse_body
 from cuelight.syntax.tree import Json
 
 T = TypeVar("T")
@@ -38,7 +38,17 @@ _FAILURES: dict[str, FailureKind] = {
 
 
 def to_wire(record: object) -> Json:
-    return plain(record)
+    # A model's tool schemas must keep their bounds as numbers.
+    return plain(record) if isinstance(record, wire.LanguageModelParams) else _exact(plain(record))
+
+
+def _exact(value: Json) -> Json:
+    """Quotes each integer that JavaScript would round, such as a 64-bit id."""
+    if isinstance(value, dict):
+        return {key: _exact(member) for key, member in value.items()}
+    if isinstance(value, list):
+        return [_exact(item) for item in value]
+    return str(value) if isinstance(value, int) and abs(value) >= 2**53 else value
 
 
 def from_wire(fields: Json, kind: type[T]) -> T:

@@ -11,6 +11,7 @@ from cuelight.lsp.protocol import Refusal
 from cuelight.lsp.server import CuelightServer, path_of
 from cuelight.orchestrator import exports
 from cuelight.orchestrator.card import Place, Turn, Why
+from cuelight.orchestrator.json_values import parse_body
 from cuelight.orchestrator.presentation import Paths
 from cuelight.orchestrator.text import turn_text
 from cuelight.preview.conversation import PreviewError, is_command
@@ -20,7 +21,6 @@ from cuelight.project.model import Project
 from cuelight.project.workspace import ProjectError
 from cuelight.reasoners.arguments import warm_up
 from cuelight.runtimes.addresses import address_of
-from cuelight.runtimes.answers import parse_body
 from cuelight.runtimes.security import scheme_of
 
 

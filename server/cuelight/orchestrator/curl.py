@@ -5,16 +5,9 @@ import shlex
 from urllib.parse import urlencode
 
 from cuelight.orchestrator.card import Request
+from cuelight.orchestrator.headers import FORM, MULTIPART, media_type
 from cuelight.orchestrator.wording import as_text
 from cuelight.syntax.tree import Json
-
-FORM = "application/x-www-form-urlencoded"
-MULTIPART = "multipart/form-data"
-
-
-def media_type(headers: dict[str, str]) -> str:
-    declared = next((value for name, value in headers.items() if name.lower() == "content-type"), "")
-    return declared.partition(";")[0].strip().lower()
 
 
 def form_fields(body: dict[str, Json]) -> list[tuple[str, str]]:

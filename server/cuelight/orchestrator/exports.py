@@ -8,17 +8,12 @@ import attrs
 
 from cuelight import __version__
 from cuelight.orchestrator.card import CapabilityEntry, Execution, Turn
+from cuelight.orchestrator.credentials import mask_credentials
 from cuelight.orchestrator.text import advice_lines, pretty
 from cuelight.syntax.printable import printable
 from cuelight.syntax.tree import Json
 
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_SECRET_NAME = r"[\w-]{0,30}(?:api[_-]?key|token|secret|password|signature)"
-_CREDENTIAL = re.compile(
-    rf"""( [?&](?:{_SECRET_NAME}|key|sig|code)= | "{_SECRET_NAME}"\s?:\s?" | \bBearer\s ) [^\s&"'<\\]{{6,}}
-    | (?<![\w-]) eyJ[\w-]{{8,}} \. [\w-]{{8,}} \. [\w-]*""",
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 def plain(value: object) -> Json:
@@ -33,11 +28,6 @@ def plain(value: object) -> Json:
 @cache
 def _field_names(kind: type) -> tuple[str, ...]:
     return tuple(field.name for field in attrs.fields(kind)) if attrs.has(kind) else ()
-
-
-def mask_credentials(text: str) -> str:
-    """For text whose secrets nobody has declared: masks what looks like a key or a token."""
-    return _CREDENTIAL.sub(lambda found: f"{found[1] or ''}<credential>", text)
 
 
 def export_name(turn: Turn, subject: str) -> str:

@@ -54,6 +54,9 @@ class TurnContext(Protocol):
 
     def report(self, trouble: Trouble) -> None: ...
 
+    def redact(self, text: str) -> str:
+        """Masks secrets and private values."""
+
 
 class Reasoner(Protocol):
     """Keeps no state: all that it knows of the conversation is in `turn.history`."""

@@ -10,6 +10,7 @@ from cuelight.matching.result import Match
 from cuelight.orchestrator.confirmation import Approvals
 from cuelight.orchestrator.events import Asked, Event, Executed, Interval, Matched, Outcome, Plan, Searched
 from cuelight.orchestrator.interfaces import Executor, Knowledge
+from cuelight.orchestrator.json_values import well_formed
 from cuelight.orchestrator.limits import TURN_SECONDS
 from cuelight.orchestrator.records import (
     Call,
@@ -78,7 +79,7 @@ class RunningTurn:
         return use
 
     def report(self, trouble: Trouble) -> None:
-        self.events.append(evolve(trouble, message=self.redact(trouble.message)))
+        self.events.append(evolve(trouble, message=self.redact(well_formed(trouble.message))))
 
     async def _attempt(self, plan: Plan) -> Outcome:
         call = plan.call

@@ -19,19 +19,19 @@ from cuelight.orchestrator.confirmation import Approvals
 from cuelight.orchestrator.events import Executed, Searched, Trace
 from cuelight.orchestrator.explanation import why
 from cuelight.orchestrator.interfaces import Knowledge, Reasoner
+from cuelight.orchestrator.json_values import map_text, well_formed
 from cuelight.orchestrator.limits import CALL_SECONDS, MAX_PROMPT_LENGTH, REMEMBERED_TURNS
 from cuelight.orchestrator.presentation import Paths, Presentation
 from cuelight.orchestrator.records import Exchange, Trouble
 from cuelight.orchestrator.troubleshooting import not_connected
 from cuelight.orchestrator.turn import RunningTurn
+from cuelight.orchestrator.urls import is_web_address
 from cuelight.preview.direct_calls import DirectCall, find_function
 from cuelight.preview.discovery import Discovery
 from cuelight.preview.secrets import TurnSecrets, Vault
 from cuelight.project.model import Agent, Project
 from cuelight.reasoners.builtin import BuiltinReasoner
 from cuelight.reasoners.transport import Transport
-from cuelight.runtimes.addresses import is_web_address
-from cuelight.runtimes.answers import map_text
 from cuelight.runtimes.requests import Sender
 from cuelight.runtimes.runner import Runner
 from cuelight.syntax.tree import Json
@@ -220,7 +220,7 @@ class Conversation:
         answer = await reasoner.respond(turn)
         trace = evolve(
             trace,
-            reply=secrets.redact(answer.text),
+            reply=secrets.redact(well_formed(answer.text)),
             citations=answer.citations,
             events=tuple(turn.events),
             duration_ms=turn.elapsed_ms,

@@ -1,14 +1,15 @@
 """Calls that no reasoner chose: a run with edited arguments, and a card's Action.Execute."""
 
+import re
 from collections.abc import Mapping
 
 from attrs import frozen
 
 from cuelight.orchestrator.interfaces import Reply, TurnContext
+from cuelight.orchestrator.json_values import parse_body
 from cuelight.orchestrator.records import Call, Trouble
 from cuelight.project.model import Agent, Function
 from cuelight.reasoners.replies import compose
-from cuelight.runtimes.answers import parse_body
 from cuelight.runtimes.sample_data import type_of
 from cuelight.syntax.spelling import closest
 from cuelight.syntax.tree import Json, Schema
@@ -33,7 +34,7 @@ class DirectCall:
             return Reply(f'Nothing was called: the agent has no function named "{self.name}".')
         declared = function.input_schema.get("properties", {})
         arguments = {
-            name: _typed(value, declared[name]) if self.from_card else value
+            name: _typed(value, declared[name]) if self.from_card or _is_long_integer(value) else value
             for name, value in self.values.items()
             # A card sends every input, and those that the user left alone are empty.
             if name in declared and not (self.from_card and value in ("", None))
@@ -64,6 +65,11 @@ def find_function(agent: Agent, action_id: str, name: str) -> Function | None:
     """In the action named, or else in any."""
     named = [function for function in agent.functions if function.name == name]
     return min(named, key=lambda function: function.action_id != action_id, default=None)
+
+
+def _is_long_integer(value: Json) -> bool:
+    """The editor is given these in quotes, so that it cannot round them."""
+    return isinstance(value, str) and re.fullmatch(r"-?\d{16,}", value) is not None
 
 
 def _typed(value: Json, schema: Schema) -> Json:

@@ -6,16 +6,20 @@ from attrs import define, evolve, field
 
 from cuelight.orchestrator.card import Button, Confirmation, Request
 from cuelight.orchestrator.confirmation import CANCEL, Confirm, variable_notes
+from cuelight.orchestrator.json_values import member, objects
 from cuelight.orchestrator.records import Offer, Trouble
 from cuelight.project.actions import tool_functions
 from cuelight.project.model import Action, Project, Runtime
 from cuelight.runtimes import diagnosis
 from cuelight.runtimes.addresses import Address, address_of, masked_variables
-from cuelight.runtimes.answers import NoAnswer, member, objects
+from cuelight.runtimes.answers import NoAnswer
 from cuelight.runtimes.outcomes import redacted
-from cuelight.runtimes.runner import Runner, invalid_address, load_client, within
+from cuelight.runtimes.runner import Runner
 from cuelight.runtimes.security import scheme_of
+from cuelight.runtimes.sending import send_listing
 from cuelight.syntax.tree import Json
+
+_NOT_CONFIRMED = NoAnswer("declined", "Declined", "The connection was not confirmed, so nothing was sent.")
 
 
 @define
@@ -63,29 +67,24 @@ class Discovery:
         project = runner.project
         address, scheme = address_of(project, runtime, None, self.server), scheme_of(runtime, None)
         variables = masked_variables(project, address.shown)
-        try:
-            if address.problem:
-                raise invalid_address(address)
-            if (variables or not runner.live) and (
-                not confirm or await confirm(_question(action, address, variables)) == "cancel"
-            ):
-                raise NoAnswer(
-                    "declined", "Declined", "The connection was not confirmed, so nothing was sent."
-                )
-            credential = await runner.secrets.credential(action.id, address, scheme)
-            request = Request("POST", address.real, runner.sender.headers)
-            await load_client(runtime)
-            from cuelight.runtimes.mcp_client import list_tools
 
-            listing = list_tools(
-                scheme.apply(request, credential) if scheme and credential else request, address.origin
-            )
-            answer = redacted(await within(seconds, "The MCP server", listing), runner.secrets.redact)
-        except NoAnswer as error:
+        def unknown(error: NoAnswer) -> Trouble:
             message = runner.secrets.redact(f"The tools of {action.name} are unknown. {error}")
-            return Trouble(
-                error.code, message, address.place, "error", Offer("connect_mcp", "Try again", action.id)
-            )
+            retry = Offer("connect_mcp", "Try again", action.id)
+            return Trouble(error.code, message, address.place, "error", retry)
+
+        if address.problem:
+            return unknown(address.refusal())
+        must_ask = variables or not runner.live
+        if must_ask and (not confirm or await confirm(_question(action, address, variables)) == "cancel"):
+            return unknown(_NOT_CONFIRMED)
+        credential = await runner.secrets.credential(action.id, address, scheme)
+        request = Request("POST", address.real, runner.sender.headers)
+        request = scheme.apply(request, credential) if scheme and credential else request
+        sent = await send_listing(request, address.origin, seconds)
+        if isinstance(sent.answer, NoAnswer):
+            return unknown(sent.answer)
+        answer = redacted(sent.answer, runner.secrets.redact)
         if answer.status != 200:
             subject = f"Listing the tools of {action.name}"
             trouble = diagnosis.status_trouble(

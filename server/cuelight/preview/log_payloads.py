@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
+from cuelight.orchestrator.json_values import member, objects, parse_body
 from cuelight.orchestrator.wording import as_text
-from cuelight.runtimes.answers import member, objects, parse_body
 from cuelight.syntax.tree import MAX_DEPTH, Json
 
 MAX_LOG_CHARACTERS: Final = 20_000_000

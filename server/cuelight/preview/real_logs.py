@@ -4,16 +4,16 @@ import re
 from collections.abc import Iterator
 
 from cuelight.orchestrator import card, wording
+from cuelight.orchestrator.credentials import mask_credentials, mask_named_credentials
 from cuelight.orchestrator.curl import curl_command
-from cuelight.orchestrator.exports import mask_credentials
+from cuelight.orchestrator.json_values import map_text, member, objects, parse_body, text_of
 from cuelight.orchestrator.limits import CALL_SECONDS
 from cuelight.orchestrator.presentation import Paths
 from cuelight.orchestrator.records import CapabilityStatus, ExecutionStatus, Trouble
 from cuelight.preview.direct_calls import find_function
 from cuelight.preview.log_payloads import payloads_in
 from cuelight.project.model import Function, Project
-from cuelight.runtimes import diagnosis
-from cuelight.runtimes.answers import map_text, member, objects, parse_body, text_of
+from cuelight.runtimes import conformance, diagnosis
 from cuelight.runtimes.outcomes import shown_body
 from cuelight.runtimes.results import read_results
 from cuelight.runtimes.security import auth_node
@@ -63,7 +63,7 @@ def _plugin_id(plugin: Json) -> str:
 class _Reader:
     def __init__(self, payload: Json, project: Project | None) -> None:
         self.project = project
-        self.payload = map_text(payload, self._redact)
+        self.payload = self._masked(payload)
         self.plugins = member(self.payload, "pluginDeveloperInfo") or self.payload
         self.troubles: list[Trouble] = []
 
@@ -120,6 +120,9 @@ class _Reader:
             Trouble(code, f"{state}. {cause}", function.description_node.head if function else None)
         )
 
+    def _masked(self, value: Json) -> Json:
+        return mask_named_credentials(map_text(value, self._redact))
+
     def _redact(self, text: str) -> str:
         return mask_credentials(self.project.redact(text) if self.project else text)
 
@@ -148,7 +151,7 @@ class _Reader:
         status: ExecutionStatus = "timed_out" if _TIMEOUT.search(error) else "failed"
         status_text = "Timed out" if status == "timed_out" else "No response"
         if re.fullmatch(r"[1-5][0-9][0-9](\.0)?", number):
-            code, body = int(number[:3]), map_text(parse_body(text_of(run, "responseContent")), self._redact)
+            code, body = int(number[:3]), self._masked(parse_body(text_of(run, "responseContent")))
             kind = text_of(run, "responseContentType")
             response = card.Response(code, {"Content-Type": kind} if kind else {}, shown_body(body))
             status, status_text = wording.execution_status(code), wording.status_line(code)
@@ -257,7 +260,7 @@ def _body_troubles(name: str, function: Function | None, status: int, body: Json
     yield from diagnosis.result_troubles(name, function, results)
     yield from diagnosis.size_troubles(name, function, results)
     if function and function.operation:
-        yield from diagnosis.schema_troubles(function, status, body)
+        yield from conformance.schema_troubles(function, status, body)
 
 
 def _reported_error(name: str, error: str, place: Span | None) -> Trouble:

@@ -2,16 +2,16 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from typing import TypeAlias
-from urllib.parse import urlsplit
 
 from attrs import define, field
 
+from cuelight.orchestrator.credentials import MASK
+from cuelight.orchestrator.json_values import map_text, well_formed
 from cuelight.orchestrator.records import Call
 from cuelight.project.environment import Redactor
 from cuelight.project.model import Project
 from cuelight.runtimes.addresses import VARIABLE, Address
-from cuelight.runtimes.answers import map_text, well_formed
-from cuelight.runtimes.security import MASK, Scheme
+from cuelight.runtimes.security import Scheme
 from cuelight.syntax.tree import Json
 
 AskCredential: TypeAlias = Callable[[Project, str, Address, Scheme], Awaitable[str | None]]
@@ -70,9 +70,8 @@ class TurnSecrets:
         return {name: revealed(name, value) for name, value in call.arguments.items()}
 
     async def credential(self, action_id: str, address: Address, scheme: Scheme | None) -> str | None:
-        vault, host = self.vault, urlsplit(address.real).hostname
-        if host and host not in address.shown.lower():
-            vault.hidden[host] = f"<host of {address.origin}>"
+        vault = self.vault
+        vault.hidden |= address.private_parts
         credential = vault.given.get(action_id) if scheme else None
         if scheme and not credential and vault.ask:
             credential = await vault.ask(self.project, action_id, address, scheme)

@@ -1,12 +1,13 @@
 """The variables of one environment, by the toolkit's precedence, and which of them are private."""
 
+import base64
+import html
 import json
 import re
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
-from urllib.parse import quote, quote_plus
 
 from attrs import field, frozen
 
@@ -72,29 +73,46 @@ class Environment:
 
 @frozen(eq=False)
 class Redactor:
-    """Replaces private values, also in the forms that a URL or JSON gives them, by their labels."""
+    """Replaces private values by their labels, also as a URL, JSON, HTML or base64 writes them."""
 
     labels: Mapping[str, str] = field(repr=False)
     """Each private value, and what stands in its place."""
 
     @cached_property
-    def _forms(self) -> dict[str, str]:
-        return {
-            form: label
-            for value, label in self.labels.items()
-            if len(value) >= _SHORTEST_MASKED
-            for form in (
-                quote(value, safe=""),
-                quote(value),
-                quote_plus(value),
-                json.dumps(value)[1:-1],
-                value,
-            )
-        }
+    def _values(self) -> list[str]:
+        """The longest first, since one may hold another."""
+        return sorted((v for v in self.labels if len(v) >= _SHORTEST_MASKED), key=len, reverse=True)
 
     @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return re.compile("|".join(map(re.escape, sorted(self._forms, key=len, reverse=True))))
+    def _patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(_spellings(value)) for value in self._values]
+
+    @cached_property
+    def _any(self) -> re.Pattern[str]:
+        return re.compile("|".join(pattern.pattern for pattern in self._patterns))
 
     def __call__(self, text: str) -> str:
-        return self._pattern.sub(lambda found: self._forms[found.group()], text) if self._forms else text
+        return self._any.sub(self._label, text) if self._values else text
+
+    def _label(self, found: re.Match[str]) -> str:
+        pairs = zip(self._values, self._patterns, strict=True)
+        return next(self.labels[value] for value, pattern in pairs if pattern.fullmatch(found[0]))
+
+
+def _spellings(value: str) -> str:
+    encoded = base64.b64encode(value.encode(errors="replace")).decode().rstrip("=")
+    return f"{''.join(map(_escapes, value))}|{''.join(map(_escapes, encoded))}=*"
+
+
+def _escapes(character: str) -> str:
+    """A pattern for one character. Each encoder has its own idea of which to escape, and in which case."""
+    if character.isascii() and character.isalnum():
+        return character
+    code, percent = ord(character), "".join(f"%{byte:02X}" for byte in character.encode(errors="replace"))
+    forms = [
+        *(percent.replace("%", "%25"), percent, "+" if character == " " else percent),
+        *(f"\\u{code:04x}", json.dumps(character)[1:-1], f"\\{character}"),
+        *(html.escape(character), f"&#{code};", f"&#x{code:x};"),
+    ]
+    escaped = "|".join(re.escape(form) for form in dict.fromkeys(forms) if form != character)
+    return f"(?:(?i:{escaped})|{re.escape(character)})"

@@ -106,4 +106,6 @@ def _stands_alone(
     sure = request.match.confidence is Confidence.CONFIDENT
     if sure and (joined or whole.selected is None):
         return True
+    if joined and splitting.is_whole_search(function, request.text, today):
+        return True
     return splitting.is_anchored(function, request.match.prompt, None if joined else whole.selected)

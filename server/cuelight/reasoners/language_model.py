@@ -3,13 +3,14 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date, datetime
 from typing import Final
 
-from attrs import define, field, frozen
+from attrs import astuple, define, field, frozen
 
 from cuelight.orchestrator.interfaces import Reply, TurnContext
+from cuelight.orchestrator.json_values import well_formed
 from cuelight.orchestrator.records import Call, Citation, Trouble
 from cuelight.orchestrator.wording import as_text, shortened
 from cuelight.project.model import Capability, Function
@@ -17,7 +18,7 @@ from cuelight.reasoners import briefing
 from cuelight.reasoners.arguments.filling import completed
 from cuelight.reasoners.replies import MOCK_NOTE
 from cuelight.reasoners.toolbox import InvalidArguments, Offer, checked_arguments, offers_for
-from cuelight.reasoners.transport import FailureKind, Message, ToolCall, Transport, TransportError
+from cuelight.reasoners.transport import FailureKind, Message, Tool, ToolCall, Transport, TransportError
 from cuelight.syntax.tree import Json
 
 MAX_ROUNDS: Final = 8
@@ -25,6 +26,7 @@ MAX_CALLS: Final = 20
 MAX_ATTEMPTS: Final = 3
 """How often a model may send the very same call before it is taken to be stuck."""
 
+_PROSE = ("description", "title", "example", "default")
 _ADVICE: dict[FailureKind, str] = {
     "unreachable": "Check the endpoint, and that its server is running.",
     "timed_out": "Try again, or choose a faster model.",
@@ -69,9 +71,9 @@ class _Loop:
             *briefing.replay(self.turn.history, self.offers),
             Message("user", self.turn.prompt),
         ]
-        tools = [offer.tool for offer in self.offers.values()]
+        tools = [self._safe_tool(offer.tool) for offer in self.offers.values()]
         for _ in range(MAX_ROUNDS):
-            completion = await transport.complete(tuple(messages), tools)
+            completion = await transport.complete(tuple(map(self._safe_message, messages)), tools)
             if completion.cut_short:
                 self.turn.report(
                     Trouble("model_cut_short", "The model reached its output limit in mid-answer.")
@@ -94,6 +96,17 @@ class _Loop:
                     self.answers[key] = await self._answer(call)
                 messages.append(Message("tool", self.answers[key], tool_call_id=call.id))
         return self._stuck(f"It was still calling tools after {MAX_ROUNDS} rounds.")
+
+    def _safe(self, text: str) -> str:
+        """A private value may also stand in a project's file as it is, where no variable marks it."""
+        return self.turn.redact(well_formed(text))
+
+    def _safe_message(self, message: Message) -> Message:
+        calls = tuple(ToolCall(*map(well_formed, astuple(call))) for call in message.tool_calls)
+        return Message(message.role, self._safe(message.text), calls, well_formed(message.tool_call_id))
+
+    def _safe_tool(self, tool: Tool) -> Tool:
+        return Tool(tool.name, self._safe(tool.description), _described(tool.parameters, self._safe))
 
     def give_up(self, code: str, message: str) -> str:
         self.turn.report(Trouble(code, message, severity="error"))
@@ -162,6 +175,18 @@ class _Loop:
         written = re.compile(rf"(?<!\w){re.escape(as_text(value))}(?!\w)", re.IGNORECASE)
         where = next((name for name, text in places.items() if value != "" and written.search(text)), None)
         return f"by the model, as in {where}" if where else "by the model, in its own words"
+
+
+def _described(schema: Json, change: Callable[[str], str]) -> Json:
+    """With its prose changed. Names and types stay, since the model's calls are checked against them."""
+    if isinstance(schema, list):
+        return [_described(item, change) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: change(value) if key in _PROSE and isinstance(value, str) else _described(value, change)
+        for key, value in schema.items()
+    }
 
 
 def _identity(call: ToolCall) -> tuple[str, str]:

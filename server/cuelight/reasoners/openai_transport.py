@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl, quote, urlsplit
 
 from attrs import field, frozen
 
+from cuelight.orchestrator.urls import is_loopback, is_web_address
 from cuelight.orchestrator.wording import as_text, shortened, status_line
 from cuelight.reasoners.transport import Completion, FailureKind, Message, Tool, ToolCall, TransportError
 from cuelight.syntax.tree import Json
@@ -46,14 +47,9 @@ class OpenAiTransport:
     seconds: float = ANSWER_SECONDS
 
     def __attrs_post_init__(self) -> None:
-        try:
-            parts = urlsplit(self.endpoint)
-            is_url = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-        except ValueError:
-            is_url = False
-        if not is_url or not self.endpoint.isprintable():
+        if not is_web_address(self.endpoint):
             raise ValueError("The model's endpoint must be a URL such as https://api.openai.com/v1.")
-        if parts.username is not None:
+        if urlsplit(self.endpoint).username is not None:
             raise ValueError(
                 "The model's endpoint must not hold a user name or a password. Give the key apart."
             )
@@ -104,7 +100,7 @@ class OpenAiTransport:
             ) from None
         try:
             return self._completion(json.loads(body)["choices"][0])
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise TransportError(
                 "failed", f"The answer from {self._host} is not a chat completion."
             ) from None
@@ -129,7 +125,9 @@ class OpenAiTransport:
             max_retries=0,
             timeout=self.seconds,
             http_client=openai.DefaultAsyncHttpxClient(
-                follow_redirects=False, event_hooks={"request": [own_headers_only]}
+                follow_redirects=False,
+                trust_env=not is_loopback(self.endpoint),
+                event_hooks={"request": [own_headers_only]},
             ),
         ) as client:
             response = await client.chat.completions.with_raw_response.create(
@@ -153,7 +151,7 @@ class OpenAiTransport:
             )
             for index, call in enumerate(message.get("tool_calls") or ())
         )
-        return Completion(self._masked(as_text(message.get("content"))), calls, cut_short=ending == "length")
+        return Completion(self._masked(_text(message.get("content"))), calls, cut_short=ending == "length")
 
     def _said(self, what: str, detail: object) -> str:
         text = shortened(" ".join(self._masked(str(detail or "")).split()), 300).rstrip(".")
@@ -163,6 +161,13 @@ class OpenAiTransport:
         """Servers quote a rejected key. Local ones are given a word such as "ollama", which is no secret."""
         key = (self.key or "").strip()
         return text.replace(key, "[key]") if len(key) >= 8 else text
+
+
+def _text(content: Json) -> str:
+    """Some servers send a list of parts, and some leave a model's thinking at the start of its answer."""
+    if isinstance(content, list):
+        content = "".join(as_text(part.get("text")) for part in content if part.get("type") == "text")
+    return re.sub(r"(?s)^\s*<think>.*?</think>", "", as_text(content))
 
 
 def _message(message: Message) -> Json:

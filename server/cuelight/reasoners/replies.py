@@ -40,7 +40,7 @@ def nothing_chosen(agent: Agent) -> Reply:
         "the built-in reasoner only reports results."
     )
     starter = next((starter.text for starter in agent.starters if not starter.hidden), None)
-    return Reply(f'{text} You could try "{starter}"' if starter else text)
+    return Reply(f"{text}\nTry: {starter}" if starter else text)
 
 
 def cite(citation: Citation, citations: list[Citation]) -> int:
@@ -178,7 +178,8 @@ def _question(call: Call) -> str:
     slots = {".".join(slot.path): slot for slot in form_of(call.function).slots}
     wanted = [(_label(name), _hint(slots[name]) if name in slots else "") for name in call.missing]
     if len(wanted) == 1:
-        return f"To call {call.function.name} I need the {wanted[0][0]}. {wanted[0][1]}".strip()
+        label, hint = wanted[0]
+        return f'To call {call.function.name} I need a value for "{label}"{f": {hint}" if hint else "."}'
     lines = [f"• {label}: {hint}" if hint else f"• {label}" for label, hint in wanted]
     return "\n".join([f"To call {call.function.name} I need these, together or one at a time:", *lines])
 

@@ -19,6 +19,7 @@ MAX_LISTED = 10
 _JOINTS = frozenset(["and", "then", "also", "plus", ";", ".", "?", "!", "\n"])
 _REFINING = frozenset(["include", "keep", "sort", "filter", "ensure", "use"])
 _VAGUE_VERBS = frozenset(["get", "find", "make", "set", "give"])
+_SEARCHING = frozenset(["find", "search", "look"])
 _FILLERS = _JOINTS | {",", "please", "now", "first", "finally", "afterwards", "hi", "hello", "hey"}
 
 
@@ -94,6 +95,15 @@ def is_anchored(function: Function, text: str, beside: Function | None = None) -
     said = {word.stem for word in words if word.role in ("content", "everyday")}
     nouns = {word.stem for word in words if word.role == "content"}
     return bool(said & form.title - _VAGUE_VERBS or nouns & (form.subject | form.described))
+
+
+def is_whole_search(function: Function, text: str, today: date) -> bool:
+    """Whether a part asks a search for something, as "find a ladder" does in words that no function has."""
+    verb = read_prompt(text).gloss(0)
+    needed = {slot for slot in form_of(function).slots if slot.needed}
+    filled = {entry.slot for entry in read_values(function, text, today)}
+    searches = verb in _SEARCHING and not _SEARCHING.isdisjoint(form_of(function).title)
+    return searches and bool(filled) and needed <= filled
 
 
 def is_another_call(function: Function, first: str, second: str, today: date) -> bool:

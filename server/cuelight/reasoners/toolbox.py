@@ -11,6 +11,7 @@ from jsonschema import Draft7Validator
 from jsonschema.exceptions import UnknownType
 
 from cuelight.matching.result import Match
+from cuelight.orchestrator.json_values import parse_body, well_formed
 from cuelight.project.model import Agent, Capability, Function
 from cuelight.reasoners.transport import Tool
 from cuelight.syntax.tree import Json, Node, Schema
@@ -80,10 +81,9 @@ def state_lines(function: Function, state: str) -> list[str]:
 
 def checked_arguments(text: str, schema: Schema) -> dict[str, Json]:
     """The arguments that a model wrote. Required ones may be lacking: the card has its own way to say so."""
-    try:
-        arguments = json.loads(text.strip() or "{}", parse_constant=int)
-    except (ValueError, RecursionError):
-        raise InvalidArguments("the arguments are not valid JSON") from None
+    arguments = parse_body(well_formed(text).strip() or "{}")
+    if isinstance(arguments, str):
+        raise InvalidArguments("the arguments are not valid JSON")
     if not isinstance(arguments, dict):
         raise InvalidArguments("the arguments are not a JSON object")
     declared = schema.get("properties", {})
@@ -92,6 +92,7 @@ def checked_arguments(text: str, schema: Schema) -> dict[str, Json]:
         raise InvalidArguments(f'it has no parameter "{unknown[0]}" (it has {", ".join(declared) or "none"})')
     # Models write null for what they mean to leave out.
     arguments = {name: value for name, value in arguments.items() if value is not None}
+    arguments = _whole_numbers(arguments)
     try:
         error = next(Draft7Validator(_checkable(schema)).iter_errors(arguments), None)
     except (UnknownType, TypeError):
@@ -99,6 +100,15 @@ def checked_arguments(text: str, schema: Schema) -> dict[str, Json]:
     if error:
         raise InvalidArguments(f"in {error.json_path.removeprefix('$.')}, {error.message[:300]}")
     return arguments
+
+
+def _whole_numbers(value: Json) -> Json:
+    """JSON Schema lets 12.0 be an integer, but a server that finds it in a path does not."""
+    if isinstance(value, dict):
+        return {key: _whole_numbers(child) for key, child in value.items()}
+    if isinstance(value, list):
+        return list(map(_whole_numbers, value))
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 2**53 else value
 
 
 def _texts(node: Node) -> list[str]:

@@ -8,12 +8,12 @@ from weakref import WeakKeyDictionary
 from attrs import frozen
 
 from cuelight.orchestrator.events import BoundCard
+from cuelight.orchestrator.json_values import member, objects, text_of
 from cuelight.orchestrator.limits import RESPONSE_ITEMS
 from cuelight.orchestrator.records import Trouble
 from cuelight.orchestrator.wording import as_text, shortened
 from cuelight.project.model import Function, RuntimeKind
 from cuelight.rules.responses.bindings import expressions, paths_read
-from cuelight.runtimes.answers import member, objects, text_of
 from cuelight.runtimes.results import Results, first, semantics
 from cuelight.syntax.tree import Json, Node
 

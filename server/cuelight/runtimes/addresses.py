@@ -1,19 +1,24 @@
 """Where a runtime's calls go."""
 
 import re
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from attrs import field, frozen
 
+from cuelight.orchestrator.urls import is_web_address
 from cuelight.project.model import Project, Runtime, RuntimeKind
 from cuelight.project.openapi import Operation
+from cuelight.runtimes.answers import NoAnswer
 from cuelight.syntax.source import Span
 
 VARIABLE = re.compile(r"\$\{\{\s*(\w+)\s*\}\}")
 
 # Loose on purpose: a variable may stand for the scheme, the host or both.
-_ORIGIN = re.compile(r"[^/]*//[^/?#]*|[^/?#]*")
+# One that ends in a slash may run straight into the path, as in "${{SERVER_URL}}api".
+_ORIGIN = re.compile(r"[^/]*//[^/?#]*|\$\{\{[^}]*\}\}(?=[A-Za-z]\w*(?:/|$))|[^/?#]*")
 _BOT_PATH = "/api/messages"
+# Shorter segments are words such as "api" and "beta", which a response may use for its own reasons.
+_SHORTEST_PRIVATE_SEGMENT = 12
 
 
 @frozen
@@ -31,6 +36,24 @@ class Address:
         return _split(self.real)[0]
 
     @property
+    def private_parts(self) -> dict[str, str]:
+        """What a private variable gives of the address, and a label for each: servers echo them apart."""
+        real = urlsplit(self.real)
+        segments = [each for each in real.path.split("/") if len(each) >= _SHORTEST_PRIVATE_SEGMENT]
+        parts = {
+            "host": [real.hostname or ""],
+            "path": segments,
+            "query": [value for _, value in parse_qsl(real.query)],
+        }
+        variable = VARIABLE.search(self.shown)
+        return {
+            part: f"<{kind} of {variable[0]}>"
+            for kind, values in parts.items()
+            for part in values
+            if variable and part and part.lower() not in unquote(self.shown).lower()
+        }
+
+    @property
     def problem(self) -> str:
         """Why no request can be sent here. Empty when one can."""
         if unset := VARIABLE.search(self.real):
@@ -43,15 +66,12 @@ class Address:
             return f'The server\'s address "{self.shown}" is not an absolute http or https URL.'
         return ""
 
-
-def is_web_address(url: str) -> bool:
-    try:
-        parts = urlsplit(url)
-        return (
-            parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0 and " " not in url
-        )
-    except ValueError:
-        return False
+    def refusal(self) -> NoAnswer:
+        """For an address that has a problem."""
+        advice = "Correct it"
+        if not is_web_address(self.real_origin) or "{" in self.real_origin:
+            advice += ", or name a server to use instead (--server on the command line)"
+        return NoAnswer("invalid_host", "Invalid address", f"{self.problem} {advice}.")
 
 
 def masked_variables(project: Project, shown: str) -> tuple[str, ...]:
@@ -79,7 +99,11 @@ def address_of(project: Project, runtime: Runtime, operation: Operation | None, 
     if address.problem and not real_path:
         # The whole address is a blank that was never filled in, so there is no base path to keep.
         shown_path = real_path = own_path
-    return Address(origin + shown_path, origin + real_path, address.place)
+    return Address(origin + _rooted(shown_path), origin + _rooted(real_path), address.place)
+
+
+def _rooted(path: str) -> str:
+    return f"/{path}" if path[:1].isalpha() else path
 
 
 def _bot_address(project: Project, runtime: Runtime) -> Address:

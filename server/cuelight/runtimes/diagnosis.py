@@ -1,23 +1,19 @@
 """What is wrong with a response, and where to change it. Simulated calls and real logs share it."""
 
+import re
 from collections.abc import Iterator, Mapping
-from itertools import islice
 
 from cuelight.orchestrator import limits
+from cuelight.orchestrator.card import Request
+from cuelight.orchestrator.headers import FORM, MULTIPART, header, media_type
+from cuelight.orchestrator.json_values import member, text_of
 from cuelight.orchestrator.records import Offer, Trouble
 from cuelight.orchestrator.wording import as_text, counted, shortened, status_line
 from cuelight.project.model import Function, Runtime, RuntimeKind
-from cuelight.runtimes.answers import member, text_of
 from cuelight.runtimes.results import Results, data_path, estimated_tokens, tool_text
 from cuelight.runtimes.security import Scheme, auth_node, uses_vault
 from cuelight.syntax.source import Span
-from cuelight.syntax.tree import Json, Schema
-
-_DEPARTURES_NAMED = 3
-
-
-def header(headers: Mapping[str, str], name: str) -> str:
-    return next((value for key, value in headers.items() if key.lower() == name), "")
+from cuelight.syntax.tree import Json
 
 
 def operation_place(function: Function | None) -> Span | None:
@@ -49,7 +45,8 @@ def status_trouble(
     else:
         code, cause = _cause(status)
         said = member(body, "error", "message") or member(body, "message") or member(body, "error") or body
-        message += f". {cause}" + (f' The server said: "{shortened(as_text(said), 200)}"' if said else "")
+        quoted = shortened(" ".join(as_text(said).split()), 200).rstrip(".") if said else ""
+        message += f". {cause}" + (f' The server said: "{quoted}".' if quoted else "")
     return Trouble(code, message.strip(), place, "error")
 
 
@@ -87,6 +84,26 @@ def credential_trouble(
         note += " The runtime's auth type is None, so Copilot would send none."
     offer = Offer("credential", "Set a credential", action_id) if scheme else None
     return Trouble(trouble.code, f"{trouble.message} {note}", auth_node(runtime).head, "error", offer)
+
+
+def request_troubles(function: Function, request: Request) -> Iterator[Trouble]:
+    """Where the request cannot be what the operation describes."""
+    if operation := function.operation:
+        declared = {parameter.name for parameter in operation.parameters if parameter.location == "path"}
+        for name in re.findall(r"(?<!\{)\{([^{}]+)\}", operation.path):
+            if name not in declared:
+                message = (
+                    f"The path of {function.name} has {{{name}}}, but no path parameter has that name, "
+                    "so it was not filled in. Declare the parameter."
+                )
+                yield Trouble("undeclared_parameter", message, operation.node.head)
+    kind = media_type(request.headers)
+    if isinstance(request.body, dict | list) and "json" not in kind and kind not in (FORM, MULTIPART):
+        message = (
+            f"{function.name} declares its body as {kind}, which Cuelight cannot write, so it goes as JSON "
+            "under that Content-Type. Declare application/json, a form or multipart."
+        )
+        yield Trouble("unwritable_body", message, operation_place(function))
 
 
 def refusal(function: Function, body: Json) -> Trouble | None:
@@ -144,25 +161,6 @@ def size_troubles(name: str, function: Function | None, results: Results) -> Ite
         yield Trouble("token_budget", message, operation_place(function), "warning" if over else "info")
 
 
-def schema_troubles(function: Function, status: int, body: Json) -> Iterator[Trouble]:
-    schema, operation = function.output_schema, function.operation
-    if not schema or status == 204:
-        return
-    if operation and operation.response:
-        other = status != operation.success[0] and operation.node["responses"][str(status)]
-        if other or "json" not in operation.response[0] or operation.method == "HEAD":
-            return
-        place = operation.response[1]["schema"].head
-    else:
-        body = member(body, "structuredContent")
-        place = function.tool.node["outputSchema"].head if function.tool else function.name_node.head
-    if departures := _departures(schema, body):
-        message = (
-            f"The response of {function.name} departs from its declared schema: {'; '.join(departures)}."
-        )
-        yield Trouble("schema_mismatch", message, place)
-
-
 def tool_drift(runtime: Runtime, announced: list[Json]) -> Iterator[Trouble]:
     """How the pinned tools differ from the server's."""
     pinned, served = runtime.tools or {}, {text_of(tool, "name"): tool for tool in announced}
@@ -198,46 +196,3 @@ def _shape(payload: Json) -> str:
     if isinstance(payload, dict) and payload:
         return f"has the keys {shortened(', '.join(payload), 160)}"
     return "is an array" if isinstance(payload, list) else "is not a JSON object" if payload else "is empty"
-
-
-def _departures(schema: Schema, body: Json) -> list[str]:
-    from jsonschema import Draft7Validator, SchemaError
-
-    lenient = _as_json_schema(schema)
-    try:
-        Draft7Validator.check_schema(lenient)
-    except SchemaError:
-        return []  # The faulty schema has its own finding, and nothing can be concluded from it.
-    described = []
-    for error in islice(Draft7Validator(lenient).iter_errors(body), _DEPARTURES_NAMED):
-        value = shortened(as_text(error.instance) or "empty", 40)
-        if error.validator in ("required", "additionalProperties"):
-            described.append(f"at {error.json_path}, {shortened(error.message, 120)}")
-        elif error.validator == "type":
-            described.append(f"{error.json_path} should be {as_text(error.validator_value)} but is {value}")
-        else:
-            described.append(f"{error.json_path} is {value}, which its {error.validator} does not allow")
-    return described
-
-
-def _as_json_schema(schema: Schema) -> Schema:
-    """Without OpenAPI 3.0's own keywords, and without patterns, which can take for ever to match."""
-    plain = {
-        key: value
-        for key, value in schema.items()
-        if key not in ("pattern", "patternProperties", "examples", "$schema", "$id", "not")
-        and not (key.startswith("exclusiveM") and isinstance(value, bool))
-        and not (key == "additionalProperties" and "patternProperties" in schema)
-        and key not in ("if", "then", "else", "contains", "propertyNames", "dependencies", "additionalItems")
-    }
-    if "properties" in plain:
-        plain["properties"] = {name: _as_json_schema(member) for name, member in plain["properties"].items()}
-    for key in ("items", "additionalProperties"):
-        if isinstance(plain.get(key), dict):
-            plain[key] = _as_json_schema(plain[key])
-    # Without their patterns and discriminators, several branches of a oneOf may fit.
-    if branches := [*plain.pop("oneOf", ()), *plain.pop("anyOf", ())]:
-        plain["anyOf"] = [_as_json_schema(branch) for branch in branches]
-    if schema.get("nullable") is True or schema.get("x-nullable") is True:
-        return {"if": {"type": "null"}, "else": plain}
-    return plain

@@ -3,18 +3,23 @@
 import socket
 import ssl
 from collections.abc import AsyncIterator, Collection, Iterator
+from contextlib import suppress
 from functools import cache
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import httpx2
 
 from cuelight.orchestrator.card import Request
-from cuelight.orchestrator.curl import FORM, MULTIPART, body_text, form_fields, media_type
+from cuelight.orchestrator.curl import body_text, form_fields
+from cuelight.orchestrator.headers import FORM, MULTIPART, media_type
+from cuelight.orchestrator.json_values import parse_body, well_formed
 from cuelight.orchestrator.limits import MAX_RESPONSE_BYTES
-from cuelight.runtimes.answers import Answered, NoAnswer, parse_body
+from cuelight.orchestrator.urls import is_loopback
+from cuelight.orchestrator.wording import counted
+from cuelight.runtimes.answers import Answered, NoAnswer
+from cuelight.syntax.tree import Json
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _SECRET_HEADERS = ("set-cookie", "authorization", "proxy-authorization")
 
 tls_context = cache(httpx2.create_ssl_context)
@@ -29,7 +34,7 @@ class CappedClient(httpx2.AsyncClient):
             headers=headers,
             timeout=None,
             verify=tls_context(),
-            trust_env=urlsplit(url).hostname not in _LOOPBACK,
+            trust_env=not is_loopback(url),
         )
         self.too_large = False
 
@@ -85,7 +90,16 @@ async def send(request: Request, origin: str, file_fields: Collection[str]) -> A
 
 
 def answer_of(response: httpx2.Response) -> Answered:
-    return Answered(response.status_code, shown_headers(response), parse_body(response.text))
+    return Answered(response.status_code, shown_headers(response), _body(response))
+
+
+def _body(response: httpx2.Response) -> Json:
+    """Other bytes are not shown: they would be noise, and a secret among them could not be masked."""
+    with suppress(LookupError, UnicodeError):  # The charset may name a codec that is not for text.
+        text = response.content.decode(response.encoding or "utf-8", errors="replace")
+        if "\0" not in text:
+            return parse_body(well_formed(text))
+    return f"<{counted(len(response.content), 'byte')}, not text in the declared charset>"
 
 
 def shown_headers(response: httpx2.Response) -> dict[str, str]:
@@ -121,6 +135,9 @@ def explain(error: BaseException, origin: str) -> NoAnswer:
     elif caused_by(httpx2.LocalProtocolError, UnicodeError):
         message = "The request was not sent: a header, the host or the credential has a forbidden character."
         return NoAnswer("invalid_request", "Invalid request", message)
+    elif caused_by(httpx2.DecodingError):
+        message = f"The response from {origin} is not compressed as its Content-Encoding says."
+        return NoAnswer("broken_response", "Broken response", message)
     else:
         message = (
             f"{origin} closed the connection, or answered with something other than a whole HTTP response."

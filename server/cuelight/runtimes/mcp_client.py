@@ -1,7 +1,9 @@
 """Talks to an MCP server over streamable HTTP. Imported only once there is one to talk to."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, suppress
 from typing import Any
 
 import httpx2
@@ -18,6 +20,9 @@ from cuelight.runtimes.http import CappedClient, answer_of, chain_of, explain, s
 from cuelight.syntax.tree import Json
 
 _MAX_PAGES = 50
+_ENDING_SECONDS = 1
+_SESSION_ID = "mcp-session-id"
+_PROTOCOL_VERSION = "mcp-protocol-version"
 
 # The package logs addresses and response bodies, which may hold secrets. The card has the same facts.
 for _name in ("mcp", "client", "httpx2"):
@@ -26,29 +31,33 @@ for _name in ("mcp", "client", "httpx2"):
 
 
 class _WatchedClient(CappedClient):
-    """Keeps what the package hides behind its own errors: the status of the last POST."""
+    """Keeps what the package hides behind its own errors: the status of the last POST, and the session."""
 
     last: httpx2.Response | None = None
+    session_id = ""
 
     async def send(self, request: httpx2.Request, *, stream: bool = False, **options: Any) -> httpx2.Response:
         response = await super().send(request, stream=stream, **options)
         if request.method == "POST":
             self.last = response
+            self.session_id = self.session_id or response.headers.get(_SESSION_ID, "")
             if not response.is_success:
                 await response.aread()
         return response
 
 
-async def list_tools(request: Request, origin: str) -> Answered:
+async def list_tools(request: Request, origin: str, afterwards: AsyncExitStack) -> Answered:
     """On success the body is `{"tools": [...]}`."""
 
     async def work(client: Client) -> Json:
         return {"tools": await _tools(client)}
 
-    return await _session(request, origin, work)
+    return await _session(request, origin, afterwards, work)
 
 
-async def call_tool(request: Request, origin: str, on_tools: Callable[[list[Json]], None] | None) -> Answered:
+async def call_tool(
+    request: Request, origin: str, afterwards: AsyncExitStack, on_tools: Callable[[list[Json]], None] | None
+) -> Answered:
     """`on_tools` is told the server's tools first, in the same session."""
     params = request.body["params"]
 
@@ -58,7 +67,7 @@ async def call_tool(request: Request, origin: str, on_tools: Callable[[list[Json
         result = await client.call_tool(params["name"], params["arguments"])
         return result.model_dump(mode="json", by_alias=True, exclude_none=True)
 
-    return await _session(request, origin, work)
+    return await _session(request, origin, afterwards, work)
 
 
 async def _tools(client: Client) -> list[Json]:
@@ -72,11 +81,14 @@ async def _tools(client: Client) -> list[Json]:
     return tools
 
 
-async def _session(request: Request, origin: str, work: Callable[[Client], Awaitable[Json]]) -> Answered:
+async def _session(
+    request: Request, origin: str, afterwards: AsyncExitStack, work: Callable[[Client], Awaitable[Json]]
+) -> Answered:
+    """The session ends when `afterwards` closes, so that the call's deadline and latency leave that out."""
     http: _WatchedClient | None = None
     try:
         async with _WatchedClient(request.url, request.headers) as http:
-            # Ending the session can take five seconds past a deadline, and servers expire sessions anyway.
+            afterwards.push_async_callback(_end_session, request, http)
             transport = streamable_http_client(
                 request.url,
                 http_client=http,
@@ -89,6 +101,18 @@ async def _session(request: Request, origin: str, work: Callable[[Client], Await
     except Exception as error:
         return _failure(error, http, origin)
     return Answered(200, shown_headers(http.last) if http.last else {}, body)
+
+
+async def _end_session(request: Request, used: _WatchedClient) -> None:
+    """A courtesy to the server, so the turn neither waits long for it nor hears how it went."""
+    if not used.session_id or used.last is None:
+        return
+    headers = {_SESSION_ID: used.session_id}
+    if version := used.last.request.headers.get(_PROTOCOL_VERSION):
+        headers[_PROTOCOL_VERSION] = version
+    with suppress(TimeoutError, NoAnswer, httpx2.HTTPError, OSError, ValueError):
+        async with asyncio.timeout(_ENDING_SECONDS), CappedClient(request.url, request.headers) as http:
+            await http.delete(request.url, headers=headers)
 
 
 def _failure(error: Exception, http: _WatchedClient | None, origin: str) -> Answered:

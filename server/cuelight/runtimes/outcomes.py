@@ -7,13 +7,15 @@ from attrs import evolve
 
 from cuelight.orchestrator import limits
 from cuelight.orchestrator.card import Response
-from cuelight.orchestrator.events import Outcome, Plan
+from cuelight.orchestrator.events import BoundCard, Outcome, Plan
+from cuelight.orchestrator.json_values import map_text, parse_body
 from cuelight.orchestrator.records import CallResult, Trouble
 from cuelight.orchestrator.wording import as_text, execution_status, shortened, status_line
-from cuelight.runtimes import diagnosis
+from cuelight.project.model import Function
+from cuelight.runtimes import conformance, diagnosis
 from cuelight.runtimes.adaptive_cards import cards_for
-from cuelight.runtimes.answers import Answered, map_text, parse_body
-from cuelight.runtimes.results import citations, read_results, within_limits
+from cuelight.runtimes.answers import Answered
+from cuelight.runtimes.results import Results, citations, read_results, within_limits
 from cuelight.syntax.source import Span
 from cuelight.syntax.tree import Json
 
@@ -47,35 +49,44 @@ def outcome_of(plan: Plan, answer: Answered, status_place: Span | None) -> Outco
     call, function, body = plan.call, plan.call.function, answer.body
     response = Response(answer.status, answer.headers, shown_body(body))
     status, status_text = execution_status(answer.status), status_line(answer.status)
+    cards: list[BoundCard] = []
     if status != "ok":
         cause = diagnosis.status_trouble(function.name, answer.status, answer.headers, body, status_place)
-        failure = f"{function.name} got {status_text}."
-        if status == "throttled":
-            failure = f"{function.name} was throttled by its server ({status_text}). Try again later."
-    elif refusal := diagnosis.refusal(function, body):
-        cause, failure, status, status_text = (
-            refusal,
-            refusal.message,
-            "failed",
-            f"{status_text}, with an error",
+        failure = f"The server answered {status_text}."
+        failure += " Try again later." if status == "throttled" else ""
+        result, troubles = (
+            CallResult(call, status, plan.mocked, within_limits(body), failure=failure),
+            [cause],
         )
+    elif refusal := diagnosis.refusal(function, body):
+        status_text, troubles = f"{status_text}, with an error", [refusal]
+        result = CallResult(call, "failed", plan.mocked, within_limits(body), failure=refusal.message)
     else:
         results = read_results(function, body)
-        cards, troubles = cards_for(function, body, results)
-        troubles += diagnosis.result_troubles(function.name, function, results)
-        if answer.generated and not results.found:
-            troubles[-1] = evolve(troubles[-1], message=f"{troubles[-1].message} {_MOCK_FOLLOWS_API}")
-        if not answer.generated:
-            troubles += diagnosis.size_troubles(function.name, function, results)
-            troubles += diagnosis.schema_troubles(function, answer.status, body)
+        cards, troubles = _cards_and_troubles(function, answer, results)
         items = results.items[: limits.RESPONSE_ITEMS]
         result = CallResult(
             call, "ok", plan.mocked, within_limits(results.payload), items, citations(function, items)
         )
-        noted = (*troubles, *answer.troubles)
-        return Outcome(result, status_text, answer.origin, plan.request, response, 0, noted, tuple(cards))
-    result = CallResult(call, status, plan.mocked, within_limits(body), failure=failure)
-    return Outcome(result, status_text, answer.origin, plan.request, response, 0, (cause, *answer.troubles))
+    noted = (*troubles, *answer.troubles)
+    return Outcome(result, status_text, answer.origin, plan.request, response, 0, noted, tuple(cards))
+
+
+def _cards_and_troubles(
+    function: Function, answer: Answered, results: Results
+) -> tuple[list[BoundCard], list[Trouble]]:
+    departures = (
+        [] if answer.generated else [*conformance.schema_troubles(function, answer.status, answer.body)]
+    )
+    if departures and conformance.lacks_json(function, answer.body):
+        return [], departures
+    cards, troubles = cards_for(function, answer.body, results)
+    troubles += diagnosis.result_troubles(function.name, function, results)
+    if not answer.generated:
+        troubles += diagnosis.size_troubles(function.name, function, results)
+    elif not results.found:
+        troubles[-1] = evolve(troubles[-1], message=f"{troubles[-1].message} {_MOCK_FOLLOWS_API}")
+    return cards, troubles + departures
 
 
 def slowness(plan: Plan, latency_ms: float) -> tuple[Trouble, ...]:

@@ -2,18 +2,18 @@
 
 from attrs import evolve
 
-from cuelight.orchestrator.limits import MAX_RESPONSE_BYTES
+from cuelight.orchestrator.headers import with_header
+from cuelight.orchestrator.json_values import member, parse_body
 from cuelight.orchestrator.records import Call
 from cuelight.orchestrator.wording import status_line
 from cuelight.project.files import Files, Unreadable, is_within
 from cuelight.project.model import Function, Project
-from cuelight.runtimes.answers import JSON_HEADERS, Answered, NoAnswer, member, parse_body
+from cuelight.rules.configuration.mock_limits import LARGEST_MOCK_BYTES, LONGEST_DELAY_MS
+from cuelight.runtimes.answers import JSON_HEADERS, Answered, NoAnswer
 from cuelight.runtimes.mocks import mock_answer, wrapped
 from cuelight.syntax.tree import Json, Node
 
 ORIGIN = "Mocked as pinned in cuelight.toml"
-
-_LONGEST_DELAY_MS = 60_000
 
 
 def pin_of(project: Project, function: Function) -> Node | None:
@@ -25,8 +25,8 @@ def delay_seconds(pin: Node) -> float:
     delay = pin["delay_ms"].value
     if delay is None:
         return 0
-    if type(delay) not in (int, float) or not 0 <= delay <= _LONGEST_DELAY_MS:
-        raise _unusable(f"delay_ms must be a number from 0 to {_LONGEST_DELAY_MS}.")
+    if type(delay) not in (int, float) or not 0 <= delay <= LONGEST_DELAY_MS:
+        raise _unusable(f"delay_ms must be a number from 0 to {LONGEST_DELAY_MS}.")
     return float(delay) / 1000
 
 
@@ -48,10 +48,10 @@ def pinned_answer(project: Project, pin: Node, call: Call) -> Answered:
         answer = Answered(status, JSON_HEADERS, {"error": status_line(status)}, generated=True)
     elif status == 204:
         answer = Answered(status, {}, None, generated=True)
-    pinned = {name: str(value.plain()) for name, value in pin["headers"].members.items()}
-    replaced = {name.lower() for name in pinned}
-    headers = {name: value for name, value in answer.headers.items() if name.lower() not in replaced}
-    return evolve(answer, status=status, headers=headers | pinned, origin=ORIGIN)
+    headers = answer.headers
+    for name, value in pin["headers"].members.items():
+        headers = with_header(headers, name, str(value.plain()))
+    return evolve(answer, status=status, headers=headers, origin=ORIGIN)
 
 
 def _file_body(project: Project, name: str) -> Json:
@@ -62,8 +62,8 @@ def _file_body(project: Project, name: str) -> Json:
         text = Files().text(path)
     except Unreadable as error:
         raise _unusable(str(error)) from None
-    if len(text) > MAX_RESPONSE_BYTES:
-        raise _unusable(f'"{name}" is larger than {MAX_RESPONSE_BYTES // 1_000_000} MB.')
+    if len(text) > LARGEST_MOCK_BYTES:
+        raise _unusable(f'"{name}" is larger than {LARGEST_MOCK_BYTES // 1_000_000} MB.')
     return text
 
 

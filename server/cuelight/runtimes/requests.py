@@ -6,12 +6,13 @@ from attrs import frozen
 
 from cuelight import __version__
 from cuelight.orchestrator.card import Request
+from cuelight.orchestrator.headers import with_header
 from cuelight.orchestrator.limits import RESPONSE_ITEMS
 from cuelight.orchestrator.wording import as_text
 from cuelight.project.model import Function, RuntimeKind
 from cuelight.project.openapi import Operation
 from cuelight.runtimes.answers import JSON_HEADERS
-from cuelight.runtimes.styles import header_text, path_text, query_pairs
+from cuelight.runtimes.styles import field_value, header_text, path_text, query_pairs
 from cuelight.syntax.tree import Json
 
 # OpenAPI ignores parameters named for the first three. The others would let a value reroute the request.
@@ -56,7 +57,8 @@ def build_request(function: Function, arguments: Mapping[str, Json], url: str, s
 def _operation_request(
     operation: Operation, arguments: Mapping[str, Json], url: str, sender: Sender
 ) -> Request:
-    path, headers = operation.path, sender.headers
+    # A fragment is how a description lists one path twice. It is never sent.
+    path, headers = operation.path.partition("#")[0], sender.headers
     query: list[str] = []
     cookies: list[str] = []
     fields = [parameter for parameter in operation.parameters if parameter.location == "body"]
@@ -65,7 +67,7 @@ def _operation_request(
         name, value = parameter.name, arguments.get(parameter.name)
         if parameter.location == "body":
             if name in arguments:
-                body = value if parameter.is_whole_body else body | {name: value}
+                body = value if parameter.is_whole_body else body | {name: field_value(parameter, value)}
             continue
         if value is None:
             continue
@@ -78,15 +80,16 @@ def _operation_request(
         elif parameter.location == "cookie":
             cookies += query_pairs(parameter, value)
         elif name.lower() not in _RESERVED_HEADERS:
-            headers[name] = header_text(parameter, value)
+            headers = with_header(headers, name, header_text(parameter, value))
     if cookies:
         headers["Cookie"] = "; ".join(cookies)
     if operation.body and body is not None:
         headers["Content-Type"] = "application/json" if "*" in operation.body[0] else operation.body[0]
+    base, _, own_query = url.partition("?")
     # The slash keeps a path that lacks one from running on into the host's name.
-    url = f"{url.rstrip('/')}/{path.removeprefix('/')}"
-    if query:
-        url += ("&" if "?" in url else "?") + "&".join(query)
+    url = f"{base.rstrip('/')}/{path.removeprefix('/')}"
+    if pairs := list(filter(None, [own_query, *query])):
+        url += ("&" if "?" in url else "?") + "&".join(pairs)
     return Request(operation.method, url, headers, body)
 
 

@@ -7,12 +7,12 @@ from urllib.parse import urlsplit
 
 from attrs import frozen
 
+from cuelight.orchestrator.json_values import member, objects, parse_body, text_of
 from cuelight.orchestrator.limits import CHARACTERS_PER_TOKEN, RESPONSE_ITEMS, TOKENS
 from cuelight.orchestrator.records import Citation
+from cuelight.orchestrator.urls import is_web_address
 from cuelight.orchestrator.wording import as_text, shortened
 from cuelight.project.model import Function, RuntimeKind
-from cuelight.runtimes.addresses import is_web_address
-from cuelight.runtimes.answers import member, objects, parse_body, text_of
 from cuelight.syntax.tree import Json, Node
 
 

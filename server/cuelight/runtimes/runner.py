@@ -2,25 +2,25 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Mapping
-from importlib import import_module
+from collections.abc import Mapping
 from typing import Protocol
 
 from attrs import evolve, frozen
 
-from cuelight.orchestrator.card import Request
+from cuelight.orchestrator.credentials import MASK
 from cuelight.orchestrator.events import Outcome, Plan
-from cuelight.orchestrator.limits import CALL_SECONDS
+from cuelight.orchestrator.json_values import finite, map_text
 from cuelight.orchestrator.records import Call, CallResult, Trouble
 from cuelight.orchestrator.wording import as_text, shortened
-from cuelight.project.model import Function, Project, Runtime, RuntimeKind
+from cuelight.project.model import Function, Project, RuntimeKind
 from cuelight.runtimes import diagnosis, pins
 from cuelight.runtimes.addresses import VARIABLE, Address, address_of, masked_variables
-from cuelight.runtimes.answers import Answered, NoAnswer, map_text
+from cuelight.runtimes.answers import NoAnswer
 from cuelight.runtimes.mocks import mock_answer
 from cuelight.runtimes.outcomes import outcome_of, redacted, slowness
 from cuelight.runtimes.requests import Sender, build_request
-from cuelight.runtimes.security import MASK, Scheme, scheme_of
+from cuelight.runtimes.security import Scheme, scheme_of
+from cuelight.runtimes.sending import send_call, timed_out
 from cuelight.syntax.source import Span
 from cuelight.syntax.tree import Json
 
@@ -38,7 +38,7 @@ class Secrets(Protocol):
         """The arguments, with the masked values that may be sent put back."""
 
     async def credential(self, action_id: str, address: Address, scheme: Scheme | None) -> str | None:
-        """What to send to an address. From then on `redact` masks it, and a private address's host."""
+        """What to send to an address. From then on `redact` masks it, and the parts of a private address."""
 
 
 @frozen
@@ -72,7 +72,8 @@ class Runner:
             return _not_run(plan)
         outcome = await (self._send(plan, limit_seconds) if self.live else self._mock(plan, limit_seconds))
         late = slowness(plan, outcome.latency_ms) if outcome.response else ()
-        return evolve(outcome, troubles=outcome.troubles + late) if late else outcome
+        faults = diagnosis.request_troubles(plan.call.function, plan.request)
+        return evolve(outcome, troubles=(*outcome.troubles, *faults, *late))
 
     def _target(self, function: Function) -> tuple[Address, Scheme | None]:
         assert function.runtime
@@ -91,9 +92,8 @@ class Runner:
                 if delay >= limit_seconds:
                     raise timed_out(function.name, limit_seconds)
             answer = pins.pinned_answer(self.project, pin, plan.call) if pin else mock_answer(plan.call)
-            outcome = outcome_of(
-                plan, redacted(answer, self.secrets.redact), pin["status"].head if pin else None
-            )
+            answer = redacted(evolve(answer, body=finite(answer.body)), self.secrets.redact)
+            outcome = outcome_of(plan, answer, pin["status"].head if pin else None)
         except NoAnswer as error:
             outcome = self._failed(plan, error, pin.head if pin else None)
         address, troubles = self._target(function)[0], outcome.troubles
@@ -108,28 +108,24 @@ class Runner:
         assert runtime
         address, scheme = self._target(function)
         if address.problem:
-            return self._failed(plan, invalid_address(address), address.place)
+            return self._failed(plan, address.refusal(), address.place)
         credential = await self.secrets.credential(function.action_id, address, scheme)
         shown = build_request(function, call.arguments, address.shown, self.sender)
         real = build_request(function, self.secrets.reveal(call), address.real, self.sender)
         if scheme and credential:
             shown, real = scheme.apply(shown, MASK), scheme.apply(real, credential)
         plan, announced = evolve(plan, request=shown), list[list[Json]]()
-        await load_client(runtime)
-        began = time.perf_counter()
-        try:
-            sending = _transmit(function, real, address.origin, announced.append)
-            answer = await within(limit_seconds, function.name, sending)
-            latency_ms = (time.perf_counter() - began) * 1000
-            place = address.place if 300 <= answer.status < 400 else diagnosis.operation_place(function)
+        sent = await send_call(function, real, address.origin, limit_seconds, announced.append)
+        answer, operation = sent.answer, diagnosis.operation_place(function)
+        if isinstance(answer, NoAnswer):
+            place = address.place if answer.code in _ADDRESS_FAULTS else operation
+            outcome = self._failed(plan, answer, place)
+        else:
+            place = address.place if 300 <= answer.status < 400 else operation
             # A response of megabytes takes long enough to read that it would hold up the editor.
             outcome = await asyncio.to_thread(
                 lambda: outcome_of(plan, redacted(answer, self.secrets.redact), place)
             )
-        except NoAnswer as error:
-            latency_ms = (time.perf_counter() - began) * 1000
-            place = address.place if error.code in _ADDRESS_FAULTS else diagnosis.operation_place(function)
-            outcome = self._failed(plan, error, place)
         troubles = list(outcome.troubles)
         if outcome.response and outcome.response.status in (401, 403):
             troubles[0] = diagnosis.credential_trouble(
@@ -137,7 +133,7 @@ class Runner:
             )
         for tools in announced:
             troubles += diagnosis.tool_drift(runtime, map_text(tools, self.secrets.redact))
-        return evolve(outcome, troubles=tuple(troubles), latency_ms=latency_ms)
+        return evolve(outcome, troubles=tuple(troubles), latency_ms=sent.latency_ms)
 
     def _failed(self, plan: Plan, error: NoAnswer, place: Span | None) -> Outcome:
         message = shortened(self.secrets.redact(str(error)), 600)
@@ -146,55 +142,6 @@ class Runner:
         origin = pins.ORIGIN if plan.mocked else "Live call" if plan.sendable else "Not sent"
         cause = Trouble(error.code, message, place, "error")
         return Outcome(result, error.label, origin, plan.request, troubles=(cause,))
-
-
-def invalid_address(address: Address) -> NoAnswer:
-    message = f"{address.problem} Correct it, or name a server to use instead (--server on the command line)."
-    return NoAnswer("invalid_host", "Invalid address", message)
-
-
-def timed_out(name: str, seconds: float) -> NoAnswer:
-    limit = f"{round(seconds, 1):g} s"
-    message = (
-        f"{name} did not finish answering within {limit}. Copilot gives a call {CALL_SECONDS} s in all, "
-        "however steadily the bytes arrive. Return less, or answer at once and do the work afterwards."
-    )
-    return NoAnswer("timed_out", f"Timed out after {limit}", message, "timed_out")
-
-
-async def within(seconds: float, name: str, answering: Awaitable[Answered]) -> Answered:
-    try:
-        async with asyncio.timeout(seconds):
-            return await answering
-    except TimeoutError:
-        raise timed_out(name, seconds) from None
-
-
-async def load_client(runtime: Runtime) -> None:
-    """Imports the network code off the event loop, and before the call's clock starts."""
-
-    def load() -> None:
-        import_module("cuelight.runtimes.http").tls_context()
-        if runtime.kind is RuntimeKind.MCP:
-            import_module("cuelight.runtimes.mcp_client")
-
-    await asyncio.to_thread(load)
-
-
-async def _transmit(
-    function: Function, request: Request, origin: str, on_tools: Callable[[list[Json]], None]
-) -> Answered:
-    if function.runtime and function.runtime.kind is RuntimeKind.MCP:
-        from cuelight.runtimes.mcp_client import call_tool
-
-        return await call_tool(request, origin, on_tools if function.runtime.tools else None)
-    from cuelight.runtimes.http import send
-
-    parameters = function.operation.parameters if function.operation else ()
-    files = [
-        p.name for p in parameters if p.schema.get("format") == "binary" or p.schema.get("type") == "file"
-    ]
-    return await send(request, origin, files)
 
 
 def _can_run(function: Function) -> bool:

@@ -7,11 +7,11 @@ from urllib.parse import quote
 from attrs import evolve, frozen
 
 from cuelight.orchestrator.card import Request
+from cuelight.orchestrator.credentials import MASK
+from cuelight.orchestrator.headers import header, with_header
 from cuelight.project.model import Runtime, RuntimeKind
 from cuelight.project.openapi import Operation
 from cuelight.syntax.tree import Node
-
-MASK = "<credential>"
 
 
 @frozen
@@ -40,12 +40,9 @@ class Scheme:
             return evolve(request, url=f"{request.url}{'&' if '?' in request.url else '?'}{pair}")
         name = self.name
         if self.location == "cookie":
-            name, value = (
-                "Cookie",
-                "; ".join(filter(None, [request.headers.get("Cookie"), f"{name}={value}"])),
-            )
-        others = {key: text for key, text in request.headers.items() if key.lower() != name.lower()}
-        return evolve(request, headers=others | {name: value})
+            cookies = [header(request.headers, "Cookie"), f"{name}={value}"]
+            name, value = "Cookie", "; ".join(filter(None, cookies))
+        return evolve(request, headers=with_header(request.headers, name, value))
 
 
 def auth_node(runtime: Runtime) -> Node:

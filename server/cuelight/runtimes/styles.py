@@ -2,7 +2,7 @@
 
 import string
 from collections.abc import Callable
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from cuelight.orchestrator.wording import as_text
 from cuelight.project.openapi import Parameter
@@ -43,6 +43,13 @@ def query_pairs(parameter: Parameter, value: Json) -> list[str]:
     if not parameter.explode:
         return [f"{name}={_DELIMITERS.get(parameter.style, ',').join(pieces)}"]
     return pieces if isinstance(value, dict) else [f"{name}={piece}" for piece in pieces]
+
+
+def field_value(parameter: Parameter, value: Json) -> Json:
+    """OpenAPI 2.0 joins an array in a form as it does in a query."""
+    if parameter.node["in"].text != "formData" or parameter.explode or not isinstance(value, list):
+        return value
+    return unquote(_DELIMITERS.get(parameter.style, ",")).join(map(as_text, value))
 
 
 def header_text(parameter: Parameter, value: Json) -> str:

@@ -7,6 +7,7 @@ from attrs import define, field, frozen
 
 from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments import evidence
+from cuelight.reasoners.arguments.english import seconds_in
 from cuelight.reasoners.arguments.flags import flag_mention
 from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
@@ -21,7 +22,7 @@ from cuelight.reasoners.arguments.pairs import (
 from cuelight.reasoners.arguments.passages import Remainder
 from cuelight.reasoners.arguments.slots import Form, Path, Slot
 from cuelight.reasoners.arguments.spotting import find_mentions
-from cuelight.reasoners.arguments.values import day_of, fits, later, seconds_in, value_of
+from cuelight.reasoners.arguments.values import day_of, fits, later, value_of
 from cuelight.reasoners.arguments.words import Prompt
 from cuelight.syntax.tree import Json
 

@@ -144,3 +144,12 @@ def opens_request(first: str, second: str) -> bool:
     if first in ("i", "me", "we"):
         return second in ("want", "need", "like", "would", "get")
     return first in _QUESTION_WORDS or first in _VERBS
+
+
+_SECONDS = {"second": 1, "sec": 1, "minut": 60, "min": 60, "hour": 3600, "h": 3600, "hr": 3600, "hrs": 3600}
+_SECONDS |= {"day": 86_400, "week": 604_800, "fortnight": 1_209_600}
+
+
+def seconds_in(unit: str) -> int | None:
+    """The length of a unit of time, given as a stem."""
+    return _SECONDS.get(unit)

@@ -106,7 +106,9 @@ def score(slot: Slot, mention: Mention, context: Context, label: float, rival: f
     total += 1.1 * label - 0.9 * max(0.0, rival - label - 0.2) + 0.45 * (context.linked and label > 0.6)
     total += 0.45 * slot.needed + 0.4 * (len(form.slots) == 1) + 0.2 * (slot is form.slots[0])
     total += _led_into(slot, context, form)
-    if mention.kind is Kind.ARTICLE:
+    if mention.kind is Kind.ARTICLE and _is_length_of_time(slot, context):
+        total += 1.3
+    elif mention.kind is Kind.ARTICLE:
         total += 1.1 * (
             slot.row_of is not None and context.before_noun and not _COUNTERS.isdisjoint(slot.names)
         )
@@ -119,6 +121,12 @@ def score(slot: Slot, mention: Mention, context: Context, label: float, rival: f
     if label < 0.5 and not _STAMPS.isdisjoint(slot.names) and form.creates:
         total -= 1.0  # The server sets these.
     return total
+
+
+def _is_length_of_time(slot: Slot, context: Context) -> bool:
+    """As "for a week" is, to a slot that counts days."""
+    has_unit = any(english.seconds_in(word) and tie == 1 for word, tie in context.after[:1])
+    return bool(slot.unit_seconds) and has_unit and (context.lead == "for" or context.is_all)
 
 
 def _led_into(slot: Slot, context: Context, form: Form) -> float:
@@ -138,6 +146,8 @@ def _as_number(slot: Slot, context: Context, label: float, form: Form) -> float:
     """A number that counts the function's results is a limit, and one that counts anything is no id."""
     if label > 0.6:
         return 0.0
+    if _is_length_of_time(slot, context):
+        return 0.3
     if slot.holds is Holds.LIMIT:
         counted = form.subject | form.described | {"result", "last", "first", "latest", "recent", "best"}
         return 0.8 * any(word in counted for word, _ in context.after[:2])

@@ -16,6 +16,10 @@ from cuelight.reasoners.arguments.words import Prompt, Word
 _NAME_JOINERS = english.word_set("of the de del la van von der du le da di bin al &")
 _BEFORE_A_NOUN = english.ARTICLES | english.PREPOSITIONS | {":", "and", "is"}
 _BEFORE_A_VERB = english.word_set("i im we you please not can who how")
+_BEFORE_AN_INFINITIVE = english.word_set("want like need how")
+_CONNECTIVES = {("based", "on"), ("based", "in"), ("located", "in"), ("related", "to"), ("according", "to")}
+_WHEREABOUTS = english.word_set("area neighbourhood neighborhood vicinity town region")
+_LAYOUTS = english.word_set("table list chart graph")
 _NEVER_NAMES = english.CURRENCIES | CALENDAR - {"april", "may", "june"} | {"i"}
 _PARTICIPLE = re.compile(r"\w{0,6}ge\w{3,20}(?:t|en)|\w{3,}(?:iert|[ai]d[oa]s?|ando|iendo|ée?s?)")
 _GERMAN_NOUN = re.compile(r"\w{3,}(?:ung|heit|keit|schaft|tion|tät)(?:en)?")
@@ -133,6 +137,7 @@ def find_phrases(prompt: Prompt, form: Form, timed: set[int]) -> Iterator[Mentio
         and index not in timed
         and word.stem not in form.subject
         and not _is_proper(prompt, index, form)
+        and not _is_no_value(prompt, index)
         for index, word in enumerate(words)
     ]
     for index in range(1, len(words)):
@@ -154,15 +159,28 @@ def find_phrases(prompt: Prompt, form: Form, timed: set[int]) -> Iterator[Mentio
     sole = likely[0] if len(likely) == 1 and not named and not prompt.quotes else None
     yield from (evolve(phrase, doubt=phrase.doubt - 0.45) if phrase is sole else phrase for phrase in phrases)
     for index, word in enumerate(words):
-        if word.role in ("content", "everyday") and word.stem not in form.subject:
+        is_own = word.stem in form.subject
+        if word.role in ("content", "everyday") and not is_own and not _is_no_value(prompt, index):
             verb = english.opens_request(word.gloss, "") or word.gloss == "default"
             yield Mention(Kind.WORD, index, index + 1, word.text, 0.6 * verb)
+
+
+def _is_no_value(prompt: Prompt, index: int) -> bool:
+    """As in "based on", "in my area" and "as a table", which says how to lay out the answer."""
+    word, before = prompt.gloss(index), prompt.gloss(index - 1)
+    ends_phrase = not any(each.role == "content" for each in prompt.words[index + 1 : index + 2])
+    return (
+        (word, prompt.gloss(index + 1)) in _CONNECTIVES
+        or (word in _WHEREABOUTS and before in ("my", "our", "this", "the") and ends_phrase)
+        or (word in _LAYOUTS and before == "a" and prompt.gloss(index - 2) in ("in", "as") and ends_phrase)
+    )
 
 
 def _phrase_doubt(prompt: Prompt, form: Form, start: int, stop: int) -> float:
     """How much the words look like a verb, or like the function's own topic."""
     before, last, single = prompt.gloss(start - 1), prompt.gloss(stop - 1), stop - start == 1
     verb_like = before in _BEFORE_A_VERB or prompt.gloss(stop) in ("me", "it", "the", "my")
+    verb_like |= before == "to" and prompt.gloss(start - 2) in _BEFORE_AN_INFINITIVE
     verb_like |= prompt.opens_sentence(start) and len(prompt.words) > 3 and not last.endswith("s")
     verb_like |= single and len(last) > 5 and last.endswith(("ed", "ly"))
     verb_like |= single and last.endswith("ing") and before not in english.PREPOSITIONS

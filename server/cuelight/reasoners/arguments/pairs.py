@@ -11,7 +11,7 @@ from cuelight.reasoners.arguments.mentions import Kind, Mention
 from cuelight.reasoners.arguments.slots import Form, Path, Slot
 from cuelight.reasoners.arguments.spotting import option_mentions
 from cuelight.reasoners.arguments.values import day_of
-from cuelight.reasoners.arguments.words import Prompt
+from cuelight.reasoners.arguments.words import Prompt, stems
 
 FREE_TEXT = (Holds.QUERY, Holds.TEXT)
 UNMARKED = (Kind.PHRASE, Kind.WORD, Kind.COMPOUND, Kind.NAME)
@@ -37,14 +37,21 @@ def scored_pairs(prompt: Prompt, form: Form, mentions: list[Mention], expected: 
         if not takers:
             continue
         context = context_of(prompt, mention, form)
+        if mention.kind in UNMARKED and not context.linked and _names_service(prompt, mention, form):
+            takers = [slot for slot in takers if slot.needed or slot.holds is Holds.LABEL]
         labels = {slot: evidence.labelling(slot, mention, context) for slot in takers}
-        rival = max(labels.values())
+        rival = max(labels.values(), default=0.0)
         for slot, label in labels.items():
             score = evidence.score(slot, mention, context, label, rival, form)
-            score += 0.6 * (slot.path in expected) - setting.against(slot, mention, label)
+            score += 0.7 * (slot.path in expected) - setting.against(slot, mention, label)
             if score >= evidence.ENOUGH or slot.many:
                 pairs.append(Pair(slot, mention, score))
     return sorted(pairs, key=lambda pair: (-pair.score, pair.mention.start))
+
+
+def _names_service(prompt: Prompt, mention: Mention, form: Form) -> bool:
+    """As "Contoso" does in "list my Contoso orders", to an API with that title."""
+    return form.service.issuperset(stems(prompt.slice(mention.start, mention.stop)) or [""])
 
 
 @frozen

@@ -61,6 +61,12 @@ class Slot:
         )
 
     @cached_property
+    def unit_seconds(self) -> int | None:
+        """For a length of time, the unit that its name gives. "Min" there is more often a minimum."""
+        units = (english.seconds_in(stem(name)) for name in self.names if name != "min")
+        return next(filter(None, units), None) if self.holds is Holds.NUMBER else None
+
+    @cached_property
     def type(self) -> str:
         return type_of(self.schema)
 
@@ -76,6 +82,8 @@ class Form:
     """Those, and the stems of its parameters' names. They label values and are none."""
     described: frozenset[str]
     """The stems of the function's description."""
+    service: frozenset[str]
+    """The stems of the API's title, by which a prompt says where to look and not what for."""
     vocabulary: tuple[str, ...]
     """The stems to which a misspelt or foreign word may be drawn."""
     creates: bool
@@ -112,6 +120,7 @@ def form_of(function: Function) -> Form:
         ]
     slots = _with_cues(slots, title)
     subject = {*title, *(stem(name) for slot in slots for name in slot.names)}
+    subject |= {_participle(word) for word in subject}
     initials = "".join(word[0] for word in title[1:])
     if len(initials) > 1:
         subject |= {initials, f"{initials}s"}  # "PR" for `get_pull_request`.
@@ -119,7 +128,10 @@ def form_of(function: Function) -> Form:
     known |= {word for slot in slots if len(slot.options) < 100 for word in slot.options}
     # The examples in a description are values, and not its topic.
     described = frozenset(stems(_EXAMPLES.sub("", function.description)))
-    return Form(tuple(slots), frozenset(title), frozenset(subject), described, tuple(sorted(known)), creates)
+    api = function.runtime.api if function.runtime else None
+    service = frozenset(stems(api.document.root["info"]["title"].text) if api else ())
+    vocabulary = tuple(sorted(known))
+    return Form(tuple(slots), frozenset(title), frozenset(subject), described, service, vocabulary, creates)
 
 
 def _is_plain(slot: Slot) -> bool:
@@ -190,10 +202,16 @@ def _with_cues(slots: list[Slot], title: list[str]) -> list[Slot]:
                 cues |= dict.fromkeys(related - naming.keys(), 0.8)
         for word in names:
             cues[word] = (0.7 if word in _VAGUE and names - _VAGUE else 1.0) / naming[word] ** 0.35
+            cues[_participle(word)] = cues[word]
         if len(slot.names) > 1:
             cues[stem(re.sub(r"^\W+", "", slot.path[-1].lower()))] = 1.2
         weighted.append(evolve(slot, cues=cues))
     return weighted
+
+
+def _participle(word: str) -> str:
+    """The stemmer keeps "certified" apart from "certification", and so with each noun of that kind."""
+    return f"{word}i" if word.endswith("if") else word
 
 
 def _without_examples(description: str) -> str:

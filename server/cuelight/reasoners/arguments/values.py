@@ -8,6 +8,7 @@ from datetime import date, datetime, time, timedelta
 import regex
 
 from cuelight.matching.lexical import stem
+from cuelight.reasoners.arguments.english import seconds_in
 from cuelight.reasoners.arguments.evidence import end_of
 from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
@@ -16,8 +17,6 @@ from cuelight.reasoners.arguments.slots import Slot
 from cuelight.reasoners.arguments.words import Prompt
 from cuelight.syntax.tree import Json
 
-_SECONDS = {"second": 1, "sec": 1, "minut": 60, "min": 60, "hour": 3600, "h": 3600, "hr": 3600, "hrs": 3600}
-_SECONDS |= {"day": 86_400, "week": 604_800}
 _LAYOUT = re.compile(
     r"(?:yyyy|mm|dd)[-/.]?(?:mm|dd)[-/.]?(?:yyyy|dd|yy)(?:[ T]hh:mm(?::ss)?)?", re.IGNORECASE
 )
@@ -44,16 +43,11 @@ def day_of(clock: Mention, days: Sequence[Mention]) -> Mention | None:
     )
 
 
-def seconds_in(unit: str) -> int | None:
-    return _SECONDS.get(unit)
-
-
 def _numeric(slot: Slot, mention: Mention, prompt: Prompt) -> Json:
     number = mention.value
     said = seconds_in(stem(prompt.gloss(mention.stop)))
-    wanted = next(filter(None, (seconds_in(stem(name)) for name in slot.names if name != "min")), None)
-    if said and wanted and slot.holds is Holds.NUMBER:
-        number = number * said / wanted
+    if said and slot.unit_seconds:
+        number = number * said / slot.unit_seconds
     number = int(number) if number == int(number) else number
     if slot.type in ("integer", "number"):
         return number

@@ -6,6 +6,7 @@ from typing import Final
 
 from cuelight.project.files import absolute, is_within
 from cuelight.project.model import Project
+from cuelight.rules.configuration.mock_limits import LARGEST_MOCK_BYTES, LONGEST_DELAY_MS
 from cuelight.rules.finding import Finding, Severity
 from cuelight.rules.registry import all_rules, rule
 from cuelight.rules.schema.explanations import explain
@@ -18,8 +19,6 @@ STAND_IN_CAPABILITIES: Final = (
     *("OneDriveAndSharePoint", "GraphConnectors", "WebSearch", "Email"),
     *("TeamsMessages", "Meetings", "People", "Dataverse"),
 )
-LONGEST_DELAY_MS: Final = 60_000
-LARGEST_MOCK_BYTES: Final = 5_000_000
 
 
 def _table(**properties: Schema) -> Schema:
