@@ -91,15 +91,14 @@ def checked_arguments(text: str, schema: Schema) -> dict[str, Json]:
     if unknown and not schema.get("additionalProperties"):
         raise InvalidArguments(f'it has no parameter "{unknown[0]}" (it has {", ".join(declared) or "none"})')
     # Models write null for what they mean to leave out.
-    arguments = {name: value for name, value in arguments.items() if value is not None}
-    arguments = _whole_numbers(arguments)
+    given = {name: _whole_numbers(value) for name, value in arguments.items() if value is not None}
     try:
-        error = next(Draft7Validator(_checkable(schema)).iter_errors(arguments), None)
+        error = next(Draft7Validator(_checkable(schema)).iter_errors(given), None)
     except (UnknownType, TypeError):
-        return arguments  # The schema is at fault, which its own diagnostics say.
+        return given  # The schema is at fault, which its own diagnostics say.
     if error:
         raise InvalidArguments(f"in {error.json_path.removeprefix('$.')}, {error.message[:300]}")
-    return arguments
+    return given
 
 
 def _whole_numbers(value: Json) -> Json:

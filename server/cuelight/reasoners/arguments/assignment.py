@@ -134,9 +134,8 @@ def _ends_from_durations(reading: _Reading, filled: list[Filled]) -> list[Filled
         count = 1 if word.gloss in ("a", "an") else word.number
         seconds = seconds_in(prompt.words[index + 1].stem)
         if count and seconds and 0 < count < 10_000 and index not in reading.taken:
-            half = prompt.gloss(index - 1) == "half"
-            value = later(end, start.mentions[0], reading.days, reading.today, count * seconds / (1 + half))
-            mention = Mention(Kind.NUMBER, index - half, index + 2, count)
+            value = later(end, start.mentions[0], reading.days, reading.today, count * seconds)
+            mention = Mention(Kind.NUMBER, index, index + 2, count)
             reading.taken.update(mention.indexes)
             return [Filled(end, value, (mention,), evidence.ENOUGH)]
     return []

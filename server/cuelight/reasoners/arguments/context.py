@@ -13,6 +13,7 @@ from cuelight.reasoners.arguments.slots import Form
 from cuelight.reasoners.arguments.words import Prompt, Word
 
 _BEFORE_A_VALUE = word_set("the a an my than") | english.CURRENCIES
+_FARTHEST_LEAD = 6
 MEASURES = word_set("day week month year hour minut min peopl person item result %") | english.CURRENCIES
 _TRAILING_BOUND = re.compile(
     r"(?:\w+ )?(?:at |or )?"
@@ -78,7 +79,7 @@ def _is_plural(word: Word, language: str) -> bool:
 
 def _lead(prompt: Prompt, mention: Mention) -> str:
     index = mention.start - 1
-    while prompt.gloss(index) in _BEFORE_A_VALUE:
+    while prompt.gloss(index) in _BEFORE_A_VALUE and mention.start - index < _FARTHEST_LEAD:
         index -= 1
     bound = [prompt.gloss(after) for after in range(mention.stop, mention.stop + 3)]
     if mention.kind is Kind.NUMBER and (trailing := _TRAILING_BOUND.match(" ".join(bound))):
@@ -121,7 +122,7 @@ def _before(prompt: Prompt, mention: Mention, form: Form) -> tuple[list[tuple[st
             # The "bedrooms" of "3 bedrooms" already labels the number before it.
             spoken_for = index > 0 and prompt.words[index - 1].role == "number" and word.gloss.endswith("s")
             # A function's own noun says what is wanted, and labels only what stands right beside it.
-            if tie > 0.8 or word.stem not in form.title:
+            if (tie > 0.8 and prompt.gloss(index + 1) != "are") or word.stem not in form.title:
                 before.append((word.stem, tie * (0.4 if spoken_for and not linked else 1)))
             tie, reached_label = tie * 0.85, True
     return before, linked

@@ -125,8 +125,12 @@ def score(slot: Slot, mention: Mention, context: Context, label: float, rival: f
 
 def _is_length_of_time(slot: Slot, context: Context) -> bool:
     """As "for a week" is, to a slot that counts days."""
-    has_unit = any(english.seconds_in(word) and tie == 1 for word, tie in context.after[:1])
-    return bool(slot.unit_seconds) and has_unit and (context.lead == "for" or context.is_all)
+    leads = context.lead in ("for", "last", "past") or context.is_all
+    return bool(slot.unit_seconds) and leads and _counts_time(context)
+
+
+def _counts_time(context: Context) -> bool:
+    return any(english.seconds_in(word) and tie == 1 for word, tie in context.after[:1])
 
 
 def _led_into(slot: Slot, context: Context, form: Form) -> float:
@@ -144,10 +148,12 @@ def _led_into(slot: Slot, context: Context, form: Form) -> float:
 
 def _as_number(slot: Slot, context: Context, label: float, form: Form) -> float:
     """A number that counts the function's results is a limit, and one that counts anything is no id."""
+    if slot.holds is Holds.LIMIT and _counts_time(context) and context.after[0][0] not in slot.cues:
+        return -1.5
     if label > 0.6:
         return 0.0
     if _is_length_of_time(slot, context):
-        return 0.3
+        return 0.4
     if slot.holds is Holds.LIMIT:
         counted = form.subject | form.described | {"result", "last", "first", "latest", "recent", "best"}
         return 0.8 * any(word in counted for word, _ in context.after[:2])

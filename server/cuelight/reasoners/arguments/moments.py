@@ -87,7 +87,7 @@ def _weekday(found: re.Match[str], today: date, language: str) -> date:
     direction = _direction(found[0])
     if "week" in found[0]:
         return today + timedelta(ahead + 7 * direction)
-    if direction < 0:
+    if direction < 0 or found.string.endswith("since ", 0, found.start()):
         return today - timedelta(-ahead % 7 or 7)
     return today + timedelta(ahead % 7 or 7 * direction)
 
@@ -113,8 +113,13 @@ def _day_of_month(found: re.Match[str], today: date, language: str) -> date:
 
 def _month(found: re.Match[str], today: date, language: str) -> date | Days:
     month = [name[:3] for name in _MONTHS].index(found["name"][:3]) + 1
-    days = _period("month", date(int(found["year"] or today.year), month, 1))
+    is_past = found.string.endswith("since ", 0, found.start()) and month > today.month
+    days = _period("month", date(int(found["year"] or today.year - is_past), month, 1))
     return days[1] if found[0].startswith("end") else days
+
+
+def _quarter(found: re.Match[str], today: date, language: str) -> Days:
+    return _period("quarter", date(int(found["year"] or today.year), 3 * int(found["number"]), 1))
 
 
 _Reader = Callable[[re.Match[str], date, str], date | Days]
@@ -146,6 +151,7 @@ _DAY_RULES: list[tuple[re.Pattern[str], _Reader]] = [
             rf"(?P<name>{'|'.join(_DAY_OFFSETS)})",
             _near_day,
         ),
+        (r"q(?P<number>[1-4])(?: (?:of )?(?P<year>YEAR))?", _quarter),
         (r"COUNT UNIT (?:ago|from now)", _offset),
         (r"(?:in|within of|within|ago|_ _ to) COUNT UNIT", _offset),
         (r"(?:last|past|previous|next) COUNT UNIT", _stretch),

@@ -37,10 +37,12 @@ def scored_pairs(prompt: Prompt, form: Form, mentions: list[Mention], expected: 
         if not takers:
             continue
         context = context_of(prompt, mention, form)
-        if mention.kind in UNMARKED and not context.linked and _names_service(prompt, mention, form):
-            takers = [slot for slot in takers if slot.needed or slot.holds is Holds.LABEL]
         labels = {slot: evidence.labelling(slot, mention, context) for slot in takers}
-        rival = max(labels.values(), default=0.0)
+        rival = max(labels.values())
+        if mention.kind in UNMARKED and not context.linked and _names_service(prompt, mention, form):
+            labels = {
+                s: it for s, it in labels.items() if s.needed or (s.holds is Holds.LABEL and it >= 0.75)
+            }
         for slot, label in labels.items():
             score = evidence.score(slot, mention, context, label, rival, form)
             score += 0.7 * (slot.path in expected) - setting.against(slot, mention, label)

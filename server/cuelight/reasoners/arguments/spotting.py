@@ -37,6 +37,8 @@ def find_mentions(prompt: Prompt, form: Form, today: date) -> list[Mention]:
         for index in timed
         if prompt.words[index].number and prompt.gloss(index + 1).removesuffix("s") in _PERIODS
     }
+    # "Q3" is a period to a date, and a label to anything else.
+    timed -= {moment.start for moment in moments if re.fullmatch("q[1-4]", prompt.gloss(moment.start))}
     found = moments + [mention for mention in others if timed.isdisjoint(mention.indexes)]
     return [Mention(Kind.QUOTED, *quote) for quote in prompt.quotes] + outside_quotes(found, prompt)
 

@@ -20,7 +20,7 @@ Role = Literal["mark", "grammar", "everyday", "content", "number", "literal"]
 _TOKEN = regex.compile(
     r"""(?P<literal>https?://[^\s<>"“”«»]*[^\s<>"“”«»'’.,;:!?)\]]
         | (?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+
-        | \$\{\{\w+\}\} | (?<!\S)@\w[\w./-]*\w
+        | \$\{\{\w+\}\} | (?<!\S)@\w[\w./-]*\w | (?<!\S)\.[A-Za-z]{2,5}\b
         | (?<!\S)(?:~?/|[A-Za-z]:\\)\w[\w./\\-]*\w)
     | (?P<abbreviation>(?:[A-Z]\.){2,} | (?:Mrs?|Ms|Dr|Prof|St|Mt)\.(?=\ [A-Z]))
     | (?P<elision>(?i:jusqu|quelqu|qu|[cdjlmnst])['’](?=[^\W\d]))
@@ -41,6 +41,13 @@ _NUMBER = re.compile(r"-?\d{1,18}(?:[.,]\d{1,18}){0,5}")
 _ORDINAL = re.compile(r"(\d{1,4})(?:st|nd|rd|th|er|o)")
 _GERMAN_VERB = re.compile(r"[a-zäöüß]{3,}(?:en|ern|eln|t)")
 _SCALES = english.word_set("hundred thousand million billion mil millones mille millions tausend millionen")
+_AMOUNTS = {
+    ("half", "a"): 0.5,
+    ("a", "quarter", "of", "a"): 0.25,
+    ("half", "a", "dozen"): 6,
+    ("a", "couple", "of"): 2,
+}
+_AND_A_HALF = ("and", "a", "half")
 _SYMBOLS = {"$": "dollar", "€": "euro", "£": "pound", "&": "and", "–": "-"}
 
 
@@ -100,6 +107,7 @@ def read_prompt(text: str) -> Prompt:
     language = _language([folded for *_, folded in tokens], text)
     words = [_word(text[start:end], start, folded, kind, language) for start, end, kind, folded in tokens]
     words = _with_spelt_numbers(words, text, language)
+    words = list(_with_amounts(words, text)) if language == "en" else words
     return Prompt(text, language, tuple(words), tuple(_quotes(text, words)))
 
 
@@ -215,6 +223,35 @@ def _with_spelt_numbers(words: list[Word], text: str, language: str) -> list[Wor
         joined.append(evolve(spelt, role="number", number=value, ordinal=found.is_ordinal))
         position = found.end
     return joined + words[position:]
+
+
+def _with_amounts(words: list[Word], text: str) -> Iterator[Word]:
+    """Make one number of "half an", "a dozen" and "two and a half", which text2num leaves in pieces."""
+    index = 0
+    while index < len(words):
+        word = words[index]
+        length, value = _amount(words[index : index + 5])
+        if value is not None:
+            end, gloss = words[index + length - 1].end, f"{value:g}"
+            word = Word(text[word.start : end], word.start, end, gloss, gloss, "number", value)
+        yield word
+        index += length
+
+
+def _amount(words: list[Word]) -> tuple[int, float | None]:
+    """How many of the first words make an amount, and its value."""
+    glosses = tuple("a" if word.gloss == "an" else word.gloss for word in words)
+    for length in (4, 3, 2):
+        if glosses[:length] in _AMOUNTS:
+            return len(glosses[:length]), _AMOUNTS[glosses[:length]]
+    count = 1 if glosses[0] == "a" else words[0].number
+    if count is None or words[0].ordinal:
+        return 1, None
+    if glosses[1:2] == ("dozen",):
+        return 2, count * 12
+    if glosses[1:4] == _AND_A_HALF:
+        return 4, count + 0.5
+    return 1, count + 0.5 if glosses[2:5] == _AND_A_HALF else None  # "An hour and a half".
 
 
 def _only_looks_like_a_number(words: list[Word], index: int) -> bool:
