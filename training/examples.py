@@ -17,7 +17,7 @@ from cuelight.matching.profile import Profile
 FOLDS = 5
 _GENERAL_PER_AGENT = 4
 # People ask a general assistant for anything, and an agent with a stated purpose mostly for that.
-_STRAYS_WITH_PURPOSE, _STRAYS_WITHOUT = 8, 20
+_STRAYS_WITH_PURPOSE, _STRAYS_WITHOUT = 8, 24
 
 
 @frozen
@@ -27,6 +27,10 @@ class Example:
     expected: str | None
     fold: int
     """An agent and all its prompts are in one fold, so that cross-validation tests on unseen agents."""
+
+    @property
+    def answer(self) -> int:
+        return [each.function.name for each in self.profile.functions].index(self.expected)
 
 
 @cache

@@ -1,21 +1,32 @@
 """The two kinds of linear model that a head is made of."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, RidgeCV
 
 Features = Mapping[str, float]
 
 
-def fit_probe(vectors: Sequence[Sequence[float]], labels: Sequence[int]) -> list[list[float]]:
-    """A softmax over standardised inputs, with the standardising folded into its weights."""
+def fit_classes(vectors: Sequence[Sequence[float]], labels: Sequence[int]) -> list[list[float]]:
+    return _fit_linear(LogisticRegression(C=0.01, max_iter=300), vectors, labels)
+
+
+def fit_line(vectors: Sequence[Sequence[float]], targets: Sequence[float]) -> list[list[float]]:
+    return _fit_linear(RidgeCV(alphas=np.logspace(2, 5, 7)), vectors, targets)
+
+
+def _fit_linear(
+    model: Any, vectors: Sequence[Sequence[float]], targets: Sequence[float]
+) -> list[list[float]]:
+    """Rows of a bias and weights. It fits on standardised inputs, and folds the standardising in."""
     inputs = np.array(vectors)
     mean, spread = inputs.mean(0), inputs.std(0) + 1e-3
-    model = LogisticRegression(C=0.01, max_iter=300).fit((inputs - mean) / spread, labels)
-    weights = (model.coef_ / spread).round(4)
-    return np.column_stack([(model.intercept_ - weights @ mean).round(4), weights]).tolist()
+    model.fit((inputs - mean) / spread, targets)
+    weights = (np.atleast_2d(model.coef_) / spread).round(5)
+    return np.column_stack([(model.intercept_ - weights @ mean).round(5), weights]).tolist()
 
 
 def fit_choice(

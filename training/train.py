@@ -11,17 +11,17 @@ from pathlib import Path
 from statistics import fmean
 
 from attrs import asdict, frozen
-from corpus import Prompt, read_general, read_intents
-from examples import FOLDS, Example, agents, align, examples
-from fitting import fit_choice, fit_probe
+from examples import FOLDS, Example, align, examples
+from fitting import fit_choice
+from probes import ALL, Probe, fit_probes
 
 from cuelight.matching import heads
 from cuelight.matching.decision import decide
-from cuelight.matching.encoder import Collection, Encoder
+from cuelight.matching.encoder import Encoder
 from cuelight.matching.features import Features, function_features, prompt_features, read
-from cuelight.matching.heads import INTENTS, MODELS_OF_HEAD, Head, intents_of, weigh
+from cuelight.matching.heads import MODELS_OF_HEAD, Head, intents_of, weigh
 from cuelight.matching.messages import Alignment
-from cuelight.matching.models import PASSAGES, Model
+from cuelight.matching.models import PASSAGES
 from cuelight.matching.result import Match
 from cuelight.matching.scoring import gate_features
 from report import print_report
@@ -29,11 +29,8 @@ from report import print_report
 WEIGHTS = Path(heads.__file__).parent / "weights"
 RANK_PENALTY = 150
 GATE_PENALTY = 10
-# The share of prompts that is assumed to need a function. The examples have more of the other kind.
-WANTED_SHARE = 0.75
-ALL = -1
-
-Probe = list[list[float]]
+# The share of prompts that is assumed to need a function, by whether the agent states a purpose.
+WANTED_SHARE = {True: 0.8, False: 0.2}
 
 
 @frozen
@@ -41,10 +38,6 @@ class Turn:
     example: Example
     rows: list[Features]
     of_prompt: Features
-
-    @property
-    def answer(self) -> int:
-        return [each.function.name for each in self.example.profile.functions].index(self.example.expected)
 
     def gate(self, rank: dict[str, float]) -> Features:
         best = max(range(len(self.rows)), key=lambda position: weigh(rank, self.rows[position]))
@@ -57,34 +50,17 @@ def train(encoder: Encoder, name: str) -> tuple[Head, list[tuple[Example, Match]
     models = (PASSAGES,) if name == "other_model" else MODELS_OF_HEAD[name]
     languages = ("en", "es", "fr", "de") if name == "multilingual" else ("en",)
     chosen = list(examples(languages))
-    alignments = align(encoder, models, chosen)
+    aligned = list(zip(chosen, align(encoder, models, chosen), strict=True))
     has_probe = name in ("english", "multilingual")
-    probes = fit_probes(encoder, models[0], languages) if has_probe else defaultdict(list)
+    probes = fit_probes(encoder, models[0], languages, aligned) if has_probe else defaultdict(list)
     # The weights must learn how far to trust the probe on prompts that it has not seen.
-    turns = [turn_of(each, found, probes[each.fold]) for each, found in zip(chosen, alignments, strict=True)]
+    turns = [turn_of(each, found, probes[each.fold]) for each, found in aligned]
     unseen = [fit_head([t for t in turns if t.example.fold != fold], probes[fold]) for fold in range(FOLDS)]
     outcomes = [
         (each, decide(unseen[each.fold], each.profile, each.prompt.text, found, None, ""))
-        for each, found in zip(chosen, alignments, strict=True)
+        for each, found in aligned
     ]
     return fit_head(turns, probes[ALL]), outcomes
-
-
-def fit_probes(encoder: Encoder, model: Model, languages: Sequence[str]) -> dict[int, Probe]:
-    """A probe for each fold that leaves it out, and one that has seen ALL."""
-    folded: list[tuple[int, Prompt]] = [
-        *((n % FOLDS, p) for n, (spec, _) in enumerate(agents()) for p in spec.prompts if p.function),
-        *((n % FOLDS, prompt) for n, prompt in enumerate(read_general())),
-        *((FOLDS, prompt) for prompt in read_intents()),
-    ]
-    folded = [(fold, prompt) for fold, prompt in folded if prompt.language in languages]
-    encoder.encode(model, [prompt.text for _, prompt in folded], by_word=True)
-    anything = Collection(model, [folded[0][1].text], ((0,),))
-    rows = [(fold, encoder.align(anything, p.text).manner, INTENTS.index(p.intent)) for fold, p in folded]
-    return {
-        left_out: fit_probe(*zip(*(row[1:] for row in rows if row[0] != left_out), strict=True))
-        for left_out in range(ALL, FOLDS)
-    }
 
 
 def turn_of(example: Example, alignment: Alignment | None, probe: Probe) -> Turn:
@@ -94,15 +70,15 @@ def turn_of(example: Example, alignment: Alignment | None, probe: Probe) -> Turn
 
 
 def fit_head(turns: Sequence[Turn], probe: Probe) -> Head:
-    rank = fit_rank([(turn.rows, turn.answer) for turn in turns if turn.example.expected and turn.rows[1:]])
+    rank = fit_rank(
+        [(turn.rows, turn.example.answer) for turn in turns if turn.example.expected and turn.rows[1:]]
+    )
     gates = [(turn.gate(rank), turn.example.expected) for turn in turns]
     choices = [([{}, features | {"bias": 1.0}], int(bool(expected))) for features, expected in gates]
     gate = fit_choice(choices, GATE_PENALTY, free=["bias"])
-    # Agents with a purpose get their assumed share of wanted prompts. The others keep that of the examples.
-    share = fmean(bool(turn.example.expected) for turn in turns if turn.example.profile.states_purpose)
-    shift = _logit(WANTED_SHARE) - _logit(share)
-    gate["purpose.unstated"] = round(gate.get("purpose.unstated", 0) + shift, 3)
-    bias = gate.pop("bias") + shift
+    with_purpose, without = _shift(turns, True), _shift(turns, False)
+    gate["purpose.unstated"] = round(gate.get("purpose.unstated", 0) + with_purpose - without, 3)
+    bias = gate.pop("bias") + with_purpose
     wanted = [features for features, expected in gates if expected]
     usual = {name: round(fmean(features.get(name, 0) for features in wanted), 3) for name in gate}
     return Head(probe, rank, gate, round(bias, 3), usual)
@@ -122,6 +98,12 @@ def write(name: str, head: Head) -> None:
     rows = ",".join(f"\n  {json.dumps(row, separators=(',', ':'))}" for row in fields.pop("probe"))
     text = json.dumps(fields, indent=1).removesuffix("\n}") + f',\n "probe": [{rows}]\n}}\n'
     (WEIGHTS / f"{name}.json").write_text(text, encoding="utf-8", newline="\n")
+
+
+def _shift(turns: Sequence[Turn], has_purpose: bool) -> float:
+    """Moves the gate from the examples' share of wanted prompts to the assumed one."""
+    share = fmean(bool(t.example.expected) for t in turns if t.example.profile.states_purpose == has_purpose)
+    return _logit(WANTED_SHARE[has_purpose]) - _logit(share)
 
 
 def _logit(chance: float) -> float:

@@ -6,7 +6,7 @@ from cuelight.matching.cues import Kind
 from cuelight.matching.profile import FunctionProfile, Profile
 from cuelight.matching.result import ConfusablePair
 
-CONFUSABLE_COSINE = 0.85
+CONFUSABLE_COSINE = 0.8
 
 
 def confusable_pairs(profile: Profile, near: Iterable[tuple[int, int, float]]) -> list[ConfusablePair]:

@@ -41,8 +41,10 @@ _VALUES = {
     Kind.TEXT: r"""\"[^\"]+\"|“[^”]+”|„[^“”]+[“”]|«[^»]+»|(?<!\w)'[^']+'(?!\w)""",
     Kind.DATE: rf"""(?i:\b(?:\d{{4}}-\d\d-\d\d|\d\d?/\d\d?(?:/\d+)?|\d\d?:\d\d|\d\d?\ ?[ap]m
         |\d\d?(?:st|nd|rd|th)|\d\d?\.?\ (?:de\ )?{_MONTH}
-        |{_MONTH}\ \d\d?(?:st|nd|rd|th)?(?:,?\ \d{{4}})?|{_DAY})\b)""",
-    Kind.NUMBER: rf"[$€£]\ ?\d[\d,.]*|\b\d+[.,]\d+|\b\d+\ ?(?i:{_UNIT})(?!\w)",
+        |{_MONTH}\ \d\d?(?:st|nd|rd|th)?(?:,?\ \d{{4}})?|{_DAY}
+        |(?<=\b(?:from|since|around|year|in)\ )(?:19|20)\d\d|(?<=\bat\ )(?:1[0-2]|\d)|noon)\b)""",
+    Kind.NUMBER: rf"""[$€£]\ ?\d[\d,.]*|\b\d+(?:[.,]\d+)+|\b\d+\ ?(?i:{_UNIT})(?!\w)
+        |\b(?i:two|three|four|five|six|seven|eight|nine|ten|twelve|twenty)\b""",
     Kind.ID: r"(?<![\w-])(?=[\w-]*\d)[\w-]+",
     Kind.NAME: r"(?<=[\w,]\ )\p{Lu}\p{Ll}+\w*(?:\ \p{Lu}\p{Ll}+\w*)*",
 }

@@ -27,7 +27,7 @@ _PLEASANTRIES = word_set(
     tell joke"""
 )
 _QUESTION = regex.compile(
-    r"(?is)\W*(?!(?:can|could|would|will) you)"
+    r"(?is)(?!.*\b(?:can|could|would|will) you\b)\W*+"
     r"(?:(?:what|who|which|where|when|how|why|is|are|any|anything|did|does|do|has|have)s?\b|.*\?\s*$)"
 )
 # Cosines between words: below the first they are unrelated, and above the second they mean the same.
@@ -140,8 +140,10 @@ def prompt_features(
         "topic.other_language": float(is_english(reading.text[:1000]) != profile.is_english),
         "purpose.unstated": -float(not profile.states_purpose),
     }
-    if intents:
+    if alignment and intents:
         features["general.chance"] = -intents["general"]
+        features["topic.explicitness"] = -intents["explicitness"]
+        features["topic.shortfall"] = -max(0.0, intents["explicitness"] - max(alignment.cosines))
     if alignment:
         cosines = alignment.cosines
         nearest = [max(scores) for scores in zip(*alignment.word_scores, strict=True)]

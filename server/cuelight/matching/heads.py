@@ -25,7 +25,7 @@ MODELS_OF_HEAD: Mapping[str, tuple[Model, ...]] = {
 @frozen
 class Head:
     probe: Sequence[Sequence[float]]
-    """For each intent, a bias and then a weight for each number of the manner vector. May be empty."""
+    """Linear readings of the manner vector, bias first: each intent, then explicitness. May be empty."""
     rank: Mapping[str, float]
     gate: Mapping[str, float]
     gate_bias: float
@@ -40,11 +40,15 @@ def load_head(name: str) -> Head:
 
 
 def intents_of(probe: Sequence[Sequence[float]], manner: Sequence[float]) -> dict[str, float]:
-    """The chance that a prompt asks for each kind of thing."""
+    """The chance of each intent, and `explicitness`: the similarity that the right function should have.
+
+    "Hand 5 to Ana" is like no description, even the right one. "Book a flight to Lima" should find its like.
+    """
     if not probe:
         return {}
     inputs = (1.0, *manner)
-    return dict(zip(INTENTS, softmax([sum(map(mul, row, inputs)) for row in probe]), strict=True))
+    *logits, explicitness = (sum(map(mul, row, inputs)) for row in probe)
+    return dict(zip(INTENTS, softmax(logits), strict=True), explicitness=explicitness)
 
 
 def weigh(weights: Mapping[str, float], features: Mapping[str, float]) -> float:

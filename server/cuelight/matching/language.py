@@ -44,6 +44,9 @@ _OTHER_COMMANDS = word_set(
 # Endings and letter groups that English words all but never have.
 _OTHER_SPELLING = regex.compile(r"(?:ungen|keit|heit|lich|ciones|eaux|ieren|iert|idad)$|^ge.{4,}tet$")
 
+# So many words without one of English grammar are in some other language.
+_SENTENCE_WORDS = 7
+
 STOP_WORDS = _ENGLISH | _OTHER
 
 _QUOTED = regex.compile(r"\"[^\"]*\"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|\S+[@/_]\S+")
@@ -54,7 +57,11 @@ _LATIN = regex.compile(r"[\p{Latin}\p{M}¿¡]+")
 def is_english(text: str) -> bool:
     """Counts grammar words and accents outside names and quotations. With no evidence, it is English."""
     english = other = 0.0
-    for position, word in enumerate(_LETTERS.findall(_QUOTED.sub(" ", text))):
+    found = _LETTERS.findall(_QUOTED.sub(" ", text))
+    plain = [word for word in found if word.islower()]
+    if len(plain) >= _SENTENCE_WORDS and _ENGLISH.isdisjoint(map(str.casefold, found)):
+        return False
+    for position, word in enumerate(found):
         lower = word.casefold()
         if not _LATIN.fullmatch(word):
             other += max(1, len(word) / 2)

@@ -20,8 +20,9 @@ ALWAYS_AVAILABLE_ACTIONS = 5
 # An action's description matches when its cosine is this near to the best one's.
 _ACTION_MARGIN = 0.12
 # Matching is looser than selecting: a slot needs only a faint chance of being wanted.
-_LEAST_RELEVANCE = 0.03
-_LEAST_SHARE = 0.002
+_LEAST_RELEVANCE = 0.02
+_LEAST_RELEVANCE_IF_GENERAL = 0.25
+_LEAST_SHARE = 0.0005
 _FAINT_COSINE = 0.15
 _PLAIN_COSINE = 0.3
 _ACTION_NAME_COSINE = 0.35
@@ -52,7 +53,7 @@ def fill_slots(
     """The position of each matched function and its tier, in the order of the slots."""
     said = {*terms(reading.text), *reading.terms}
     is_general = scores.intents.get("general", 0) >= 0.5
-    may_want_one = scores.relevance >= (0.5 if is_general else _LEAST_RELEVANCE)
+    may_want_one = scores.relevance >= (_LEAST_RELEVANCE_IF_GENERAL if is_general else _LEAST_RELEVANCE)
 
     def by_description(position: int) -> bool:
         if not alignment:
