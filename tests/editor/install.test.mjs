@@ -276,6 +276,29 @@ describe("no Python, no network, a proxy and two windows, in a project that brin
     await Promise.all([editor.page, second].map(problemsShown));
     await status(second, "ready; model absent").waitFor();
     assert.equal(await toast(second, "downloads about").count(), 0);
+    await second.close();
+  });
+
+  step("a damaged server gets one message, with a way to install it again", async () => {
+    await writeFile(installed(editor, "cuelight/lsp/server.py"), "damaged(");
+    await editor.command("Cuelight: Restart the Server");
+    const message = toast(editor.page, "Its server stopped at once");
+    await message.getByRole("button", { name: "Reinstall" }).waitFor();
+    await editor.screenshot("install-damaged");
+    assert.equal(await errors(editor.page).count(), 1);
+  });
+
+  step("Reinstall mends it, and the walkthrough ticks its first step", async () => {
+    // VS Code ticks a step only if its condition comes true after the walkthroughs have been loaded.
+    await editor.command("Welcome: Open Walkthrough");
+    await editor.pick("Get started with Cuelight");
+    await editor.page.locator('[data-done-step-id$="#open"]').waitFor();
+    await status(editor.page, "failed").click();
+    await editor.pick("Reinstall the Server");
+    await press(editor.page.locator(".monaco-dialog-box"), "Reinstall");
+    await status(editor.page, "ready").waitFor(MINUTES);
+    await editor.page.locator('[data-done-step-id$="#open"].complete').waitFor();
+    await editor.screenshot("install-walkthrough");
   });
 
   step("none of the project's programs or modules has run", () => {
