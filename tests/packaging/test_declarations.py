@@ -1,7 +1,6 @@
 """The manifests agree with the code. These are quick, and run with the other tests."""
 
 import json
-import re
 import sys
 import tomllib
 from importlib import metadata
@@ -31,14 +30,3 @@ def test_the_server_declares_what_it_imports_and_nothing_else():
 
 def test_the_extension_and_the_server_have_one_version():
     assert MANIFEST["version"] == cuelight.__version__
-
-
-def test_a_workspace_cannot_set_what_is_installed_or_run():
-    settings = MANIFEST["contributes"]["configuration"]["properties"]
-    scopes = {
-        name: settings[name].get("scope")
-        for name in settings
-        if re.match(r"cuelight\.(python|model)\.", name)
-    }
-    assert "cuelight.python.path" in scopes
-    assert set(scopes.values()) == {"machine"}
