@@ -7,10 +7,11 @@ from examples import FOLDS, Example, agents
 from fitting import fit_classes, fit_line
 
 from cuelight.matching.encoder import Collection, Encoder
-from cuelight.matching.features import function_features, read
+from cuelight.matching.features import function_features
 from cuelight.matching.heads import INTENTS
 from cuelight.matching.messages import Alignment
 from cuelight.matching.models import Model
+from cuelight.matching.reading import read
 
 ALL = -1
 Probe = list[list[float]]

@@ -18,10 +18,11 @@ from probes import ALL, Probe, fit_probes
 from cuelight.matching import heads
 from cuelight.matching.decision import decide
 from cuelight.matching.encoder import Encoder
-from cuelight.matching.features import Features, function_features, prompt_features, read
+from cuelight.matching.features import Features, function_features, prompt_features
 from cuelight.matching.heads import MODELS_OF_HEAD, Head, intents_of, weigh
 from cuelight.matching.messages import Alignment
 from cuelight.matching.models import PASSAGES
+from cuelight.matching.reading import read
 from cuelight.matching.result import Match
 from cuelight.matching.scoring import gate_features
 from report import print_report

@@ -6,7 +6,8 @@ from cuelight.matching.cues import Kind
 from cuelight.matching.profile import FunctionProfile, Profile
 from cuelight.matching.result import ConfusablePair
 
-CONFUSABLE_COSINE = 0.8
+# Pairs from the first cosine are looked at. Below the second, they must share most of their words too.
+LEAST_COSINE, _SAME_COSINE = 0.65, 0.8
 
 
 def confusable_pairs(profile: Profile, near: Iterable[tuple[int, int, float]]) -> list[ConfusablePair]:
@@ -18,7 +19,7 @@ def confusable_pairs(profile: Profile, near: Iterable[tuple[int, int, float]]) -
             continue
         if first.description_terms and _text(first) == _text(second):
             reason = "They have the same description."
-        elif _shape(first) == _shape(second):
+        elif _shape(first) == _shape(second) and (cosine >= _SAME_COSINE or _share_words(first, second)):
             reason = (
                 f"Their descriptions mean nearly the same (similarity {cosine:.2f}), "
                 "and neither what they do nor the values that they require tells them apart."
@@ -31,6 +32,12 @@ def confusable_pairs(profile: Profile, near: Iterable[tuple[int, int, float]]) -
 
 def _text(function: FunctionProfile) -> list[str]:
     return function.function.description.casefold().split()
+
+
+def _share_words(first: FunctionProfile, second: FunctionProfile) -> bool:
+    """Apart from the verbs in their names, as in "list orders" and "get orders"."""
+    ones, others = (each.description_terms - each.name_terms | each.noun_terms for each in (first, second))
+    return len(ones & others) >= 0.8 * len(ones | others)
 
 
 def _shape(function: FunctionProfile) -> tuple[object, ...]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from cuelight.matching.explanations import Explainer
-from cuelight.matching.features import read
 from cuelight.matching.heads import Head, intents_of
 from cuelight.matching.messages import Alignment
 from cuelight.matching.profile import Profile
+from cuelight.matching.reading import read
 from cuelight.matching.result import Confidence, Match, Ranked, Tier
 from cuelight.matching.scoring import score
 from cuelight.matching.slots import available_functions, fill_slots

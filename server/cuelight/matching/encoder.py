@@ -4,7 +4,7 @@ import hashlib
 import importlib.util
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from enum import Enum
 from functools import cached_property
 from typing import Any, Self, cast
@@ -14,6 +14,7 @@ from attrs import field, frozen
 from cuelight.matching.messages import (
     Alignment,
     Loaded,
+    LoadFailed,
     Loading,
     ModelAbsent,
     ModelNotReady,
@@ -25,6 +26,7 @@ from cuelight.matching.messages import (
 )
 from cuelight.matching.models import ENGLISH, Model, Source, source_of
 from cuelight.matching.process import WorkerDied, WorkerProcess
+from cuelight.matching.turnstile import Turnstile
 
 # In characters. A batch is the longest that a turn can be kept waiting.
 _SMALL_BATCH = 600
@@ -74,9 +76,9 @@ class Encoder:
         self._worker: WorkerProcess | None = None
         self._downloader: WorkerProcess | None = None
         self._downloading = threading.Lock()
-        self._changed = threading.Condition()
-        self._busy = self._loading = self._closed = False
-        self._urgent_callers = 0
+        self._turnstile = Turnstile()
+        self._starting_or_closing = threading.Lock()
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -158,7 +160,7 @@ class Encoder:
         return cast(list[list[float]], self._call(model, wait, "vectors", list(texts), wait.value))
 
     def close(self) -> None:
-        with self._changed:
+        with self._starting_or_closing:
             self._closed = True
             processes = (self._worker, self._downloader)
         for process in filter(None, processes):
@@ -219,20 +221,20 @@ class Encoder:
         self, source: Source, wait: Wait, urgent: bool, method: str, arguments: Sequence[object]
     ) -> Any:
         def on_event(event: Loading | Loaded) -> None:
-            with self._changed:
-                self._loading = isinstance(event, Loading)
-                self._changed.notify_all()
-            self._report(source, ModelStatus("starting" if self._loading else "ready", source.label))
+            # The first load imports torch, which takes seconds. Later ones are worth waiting for.
+            self._turnstile.set_slow(isinstance(event, Loading) and not self._has_loaded())
+            state: State = "starting" if isinstance(event, Loading) else "ready"
+            self._report(source, ModelStatus(state, source.label))
 
-        with self._sole_use(wait, urgent):
+        with self._turnstile.enter(urgent=urgent, patient=wait is Wait.FULLY):
             for _ in range(2):
                 worker = self._running_worker()
                 try:
                     return worker.call(method, source, *arguments, on_event=on_event)
                 except WorkerDied:
                     self._forget(worker)
-                except ModelUnavailable:
-                    if self._loading:
+                except LoadFailed:
+                    if not self._has_loaded():
                         self._forget(worker)  # A half-imported library would spoil the next attempt.
                     raise
                 except KeyboardInterrupt:
@@ -241,7 +243,7 @@ class Encoder:
         raise ModelUnavailable(_KEEPS_STOPPING)
 
     def _running_worker(self) -> WorkerProcess:
-        with self._changed:
+        with self._starting_or_closing:
             if self._closed:
                 raise ModelUnavailable("The model has been shut down.")
             if self._worker is None:
@@ -251,31 +253,13 @@ class Encoder:
                 self._worker = WorkerProcess()
             return self._worker
 
+    def _has_loaded(self) -> bool:
+        return any(status.state == "ready" for status in self._statuses.values())
+
     def _forget(self, worker: WorkerProcess) -> None:
         worker.stop()
         self._worker = None
         self._statuses = {name: status for name, status in self._statuses.items() if status.state != "ready"}
-
-    @contextmanager
-    def _sole_use(self, wait: Wait, urgent: bool) -> Iterator[None]:
-        with self._changed:
-            self._urgent_callers += urgent
-            try:
-                while self._busy or (self._urgent_callers and not urgent):
-                    # The first load imports torch, which takes seconds. Later ones are worth waiting for.
-                    ready = any(status.state == "ready" for status in self._statuses.values())
-                    if self._loading and not ready and wait is not Wait.FULLY:
-                        raise ModelNotReady("The model is starting.")
-                    self._changed.wait()
-            finally:
-                self._urgent_callers -= urgent
-            self._busy = True
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._busy = self._loading = False
-                self._changed.notify_all()
 
     def _download(self, model: Model) -> None:
         """A second process downloads, so that the worker stays offline and free to answer."""

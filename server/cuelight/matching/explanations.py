@@ -6,9 +6,9 @@ from attrs import frozen
 
 from cuelight.matching.cues import Kind
 from cuelight.matching.effects import Effect
-from cuelight.matching.features import Reading
 from cuelight.matching.lexical import words
 from cuelight.matching.profile import FunctionProfile, Profile
+from cuelight.matching.reading import Reading
 from cuelight.matching.result import Confidence, Explanation, Match
 from cuelight.matching.scoring import Scores
 from cuelight.project.model import Function
@@ -209,7 +209,7 @@ class Explainer:
 
     def _lead(self, position: int, other: int) -> dict[str, float]:
         own, theirs = self.scores.causes[position], self.scores.causes[other]
-        return {cause: own.get(cause, 0) - theirs.get(cause, 0) for cause in own | dict(theirs)}
+        return {cause: own.get(cause, 0) - theirs.get(cause, 0) for cause in (*own, *theirs)}
 
     def _request(self) -> str:
         if intents := self.scores.intents:

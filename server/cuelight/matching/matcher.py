@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from attrs import Factory, define
 
-from cuelight.matching.confusion import CONFUSABLE_COSINE, confusable_pairs
+from cuelight.matching.confusion import LEAST_COSINE, confusable_pairs
 from cuelight.matching.decision import decide
 from cuelight.matching.encoder import Collection, Encoder, Wait
 from cuelight.matching.features import blend
@@ -95,7 +95,7 @@ class Matcher:
             with suppress(ModelUnavailable):
                 for model in MODELS_OF_HEAD[self._heads(profile, "")[0]]:
                     self.encoder.index(profile.collection(model))  # In small batches, and turns need it too.
-                near += self.encoder.near_pairs(collection, CONFUSABLE_COSINE)
+                near += self.encoder.near_pairs(collection, LEAST_COSINE)
         return confusable_pairs(profile, near)
 
     def _memory(self, agent: Agent) -> _Memory:

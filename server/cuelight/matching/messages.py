@@ -28,6 +28,10 @@ class ModelNotReady(ModelUnavailable):
     """It could answer, but not as soon as the caller needs."""
 
 
+class LoadFailed(ModelUnavailable):
+    pass
+
+
 class ModelAbsent(ModelUnavailable):
     pass
 

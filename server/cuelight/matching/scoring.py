@@ -7,10 +7,11 @@ from functools import cache
 
 from attrs import frozen
 
-from cuelight.matching.features import Features, Reading, function_features, prompt_features
+from cuelight.matching.features import Features, function_features, prompt_features
 from cuelight.matching.heads import Head, softmax, weigh
 from cuelight.matching.messages import Alignment
 from cuelight.matching.profile import FunctionProfile, Profile
+from cuelight.matching.reading import Reading
 
 # They compare a function with its rivals, so in the gate they would stand for the number of functions.
 _RELATIVE = ("description.distinctive_words", "search.", "count.")

@@ -6,10 +6,10 @@ no model or threshold. The thresholds here are ours.
 
 from collections.abc import Callable, Sequence
 
-from cuelight.matching.features import Reading
 from cuelight.matching.lexical import terms
 from cuelight.matching.messages import Alignment
 from cuelight.matching.profile import ActionProfile, Profile
+from cuelight.matching.reading import Reading
 from cuelight.matching.result import Tier
 from cuelight.matching.scoring import Scores
 from cuelight.project.model import ActionKind

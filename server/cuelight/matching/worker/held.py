@@ -17,7 +17,9 @@ class Held:
         self._groups = [[rows[position] for position in group if position in rows] for group in groups]
         self._lengths = np.array([len(encodings[position].words) for position in grouped], np.intp)
         self._starts = np.cumsum(self._lengths) - self._lengths
-        self._words = unit(np.concatenate([encodings[p].words for p in grouped] or [np.empty((0, 0))]))
+        self._words = unit(
+            np.concatenate([encodings[p].words for p in grouped] or [np.empty((0, 0), np.int8)])
+        )
 
     @property
     def size(self) -> int:

@@ -8,6 +8,7 @@ from cuelight.matching.download import fetch, first_line, local_folder
 from cuelight.matching.messages import (
     Alignment,
     Loaded,
+    LoadFailed,
     Loading,
     ModelNotReady,
     ModelUnavailable,
@@ -53,7 +54,7 @@ class Service:
         try:
             model = load_model(folder)
         except Exception as error:
-            raise ModelUnavailable(f"{source.label} could not be loaded: {first_line(error)}") from None
+            raise LoadFailed(f"{source.label} could not be loaded: {first_line(error)}") from None
         self._models[source.name] = model
         self._send(Loaded(source.name))
 
