@@ -1,5 +1,5 @@
 from cuelight.project.workspace import load_project
-from support.projects import API, MANIFEST, PLUGIN, manifest, plugin, write_project
+from support.projects import AGENT, API, MANIFEST, PLUGIN, agent, manifest, plugin, write_project
 
 OPEN_RUNTIME = [{"type": "OpenApi", "auth": {"type": "None"}, "spec": {"url": "api.yaml"}}]
 
@@ -118,3 +118,13 @@ def test_search_commands_are_a_message_extensions_functions(tmp_path):
     )
     assert (list(found), found["find"].description) == (["find"], "Long")
     assert found["find"].input_schema["properties"]["height"]["type"] == "number"
+
+
+def test_a_starter_is_offered_once_and_only_when_its_capabilities_are_declared(tmp_path):
+    needs_mail = {"text": "Mail", "depends_on": [{"name": "capabilities", "id": "Email"}]}
+    files = {
+        AGENT: agent(conversation_starters=[{"text": "List"}, needs_mail]),
+        PLUGIN: plugin(capabilities={"conversation_starters": [{"text": "List"}, {"text": "Water"}]}),
+    }
+    offered = load_project(write_project(tmp_path, files)).agent.offered_starters
+    assert [starter.text for starter in offered] == ["List", "Water"]

@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _greeting(agent: Agent) -> str:
-    starters = [f"  Try: {starter.text}" for starter in agent.starters if not starter.hidden]
+    starters = [f"  Try: {starter.text}" for starter in agent.offered_starters]
     return "\n".join(filter(None, [f"{agent.name} (simulated)", agent.disclaimer, *starters, _HELP]))
 
 

@@ -10,6 +10,7 @@ from cuelight.project.model import Function, RuntimeKind
 
 _MOST_PARAMETERS = 12
 _MOST_PROMPTS = 6
+_NEAR = 0.05
 _WAITING = "*Matching is still being worked out. Hover again in a moment.*"
 
 _TIERS = {
@@ -110,7 +111,7 @@ def _reach(function: Function, insight: Insight) -> list[str]:
         f"{_quoted(route)}  \n  {_evidence(route.match, ranked)}" for route, ranked in won[:_MOST_PROMPTS]
     ]
     parts.append("\n".join(lines + [f"- and {len(won) - _MOST_PROMPTS} more"] * (len(won) > _MOST_PROMPTS)))
-    near = [pair for pair in lost if pair[0].kind == "last prompt" or pair[1].tier or not won][:2]
+    near = [pair for pair in lost if pair[0].kind == "last prompt" or pair[1].score >= _NEAR or not won][:2]
     if near:
         lines = [
             f"{_quoted(r)}  \n  {e.score:.2f} · {plain(r.match.explain(e.function).reason)}" for r, e in near

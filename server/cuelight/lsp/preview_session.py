@@ -138,7 +138,7 @@ class Preview:
             agent_name=agent.name if agent else self.path.name,
             description=agent.description if agent else "",
             disclaimer=agent.disclaimer if agent else "",
-            starters=tuple(wire.StarterEntry(s.title, s.text) for s in agent.starters if not s.hidden)
+            starters=tuple(wire.StarterEntry(s.title, s.text) for s in agent.offered_starters)
             if agent
             else (),
             conversation_id=conversation.id,

@@ -169,6 +169,15 @@ class Agent:
     def functions(self) -> tuple[Function, ...]:
         return tuple(function for action in self.actions for function in action.functions)
 
+    @property
+    def offered_starters(self) -> list[Starter]:
+        """Those that a user is shown. A plugin often repeats its agent's, and each text is shown once."""
+        by_text: dict[str, Starter] = {}
+        for starter in self.starters:
+            if not starter.hidden:
+                by_text.setdefault(starter.text, starter)
+        return list(by_text.values())
+
     def action_of(self, function: Function) -> Action:
         return next(action for action in self.actions if action.id == function.action_id)
 
