@@ -283,3 +283,8 @@ async def test_a_session_is_ended_outside_the_deadline_of_its_call(call, on_call
     [ending] = [request.headers for request in server.requests if request.method == "DELETE"]
     assert (ending["Mcp-Session-Id"], ending["Authorization"]) == ("s1", "Bearer a-token")
     assert turn.executions[0].status == status
+
+
+async def test_the_reply_says_when_there_were_no_tools_to_choose_from(load, converse):
+    turn = await converse().ask(load(mcp_plugin()), "Find seeds for basil")
+    assert "I do not know the tools of Greenhouse" in turn.reply

@@ -311,6 +311,7 @@ def test_any_prompt_gives_arguments_that_the_schema_accepts(everything, prompt):
         ("Those sold in Q3 2025", {"from": DATE, "to": DATE}, {"from": "2025-07-01", "to": "2025-09-30"}),
         ("Those sold in quarter Q3", {"quarter": TEXT}, {"quarter": "Q3"}),
         ("Who knows .NET", {"skill": TEXT}, {"skill": ".NET"}),
+        ("Call listClinicParts Fabrikam", {"supplierName": TEXT}, {"supplierName": "Fabrikam"}),
         ("Keep it for a week", {"days": INTEGER}, {"days": 7}),
         ("Keep it for a fortnight", {"days": INTEGER}, {"days": 14}),
     ],

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 
 from cuelight.orchestrator.wording import as_text
-from cuelight.syntax.tree import MAX_DEPTH, Json
+from cuelight.syntax.tree import MAX_DEPTH, Json, Schema
 
 
 def parse_body(text: str) -> Json:
@@ -56,6 +56,16 @@ def objects(value: Json) -> list[dict[str, Json]]:
 
 def text_of(value: Json, *keys: str) -> str:
     return as_text(member(value, *keys))
+
+
+def type_of(schema: Schema, otherwise: str = "string") -> str:
+    """The first type that a schema declares besides null, or else the one that its keywords imply."""
+    declared = schema.get("type")
+    names = [
+        name for name in (declared if isinstance(declared, list) else [declared]) if isinstance(name, str)
+    ]
+    implied = "object" if "properties" in schema else "array" if "items" in schema else otherwise
+    return min(names, key=lambda name: name == "null", default=implied)
 
 
 def _number(literal: str) -> float:

@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from cuelight.orchestrator.interfaces import Reply, TurnContext
-from cuelight.orchestrator.json_values import parse_body
+from cuelight.orchestrator.json_values import parse_body, type_of
 from cuelight.orchestrator.records import Call, Trouble
 from cuelight.project.model import Agent, Function
 from cuelight.reasoners.replies import compose
-from cuelight.runtimes.sample_data import type_of
 from cuelight.syntax.spelling import closest
 from cuelight.syntax.tree import Json, Schema
 

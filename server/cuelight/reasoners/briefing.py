@@ -9,7 +9,7 @@ from typing import Final
 from cuelight.orchestrator.records import CallResult, CapabilityUse, Citation, Exchange
 from cuelight.project.model import Agent, Capability
 from cuelight.reasoners.replies import MOCK_NOTE, cite, passage_citation
-from cuelight.reasoners.toolbox import Offer, state_lines
+from cuelight.reasoners.toolbox import OfferedTool, state_lines
 from cuelight.reasoners.transport import Message, ToolCall
 from cuelight.syntax.tree import Json
 
@@ -25,7 +25,7 @@ _CONDUCT = (
 _RESPONDING = "Answer from this result and add nothing to it."
 
 
-def system_message(agent: Agent, offers: Mapping[str, Offer], now: datetime) -> Message:
+def system_message(agent: Agent, offers: Mapping[str, OfferedTool], now: datetime) -> Message:
     parts = [
         f"You are {agent.name}. {agent.description}".strip(),
         _CONDUCT,
@@ -43,7 +43,7 @@ def system_message(agent: Agent, offers: Mapping[str, Offer], now: datetime) -> 
     return Message("system", "\n\n".join(parts))
 
 
-def replay(history: Sequence[Exchange], offers: Mapping[str, Offer]) -> Iterator[Message]:
+def replay(history: Sequence[Exchange], offers: Mapping[str, OfferedTool]) -> Iterator[Message]:
     """Earlier turns with their calls, so that "it" can mean something that only a result named."""
     names = {
         offer.target.key: name for name, offer in offers.items() if not isinstance(offer.target, Capability)

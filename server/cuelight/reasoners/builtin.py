@@ -30,7 +30,7 @@ class BuiltinReasoner:
 
     @property
     def label(self) -> str:
-        return "Built-in reasoner"
+        return "built-in"
 
     async def respond(self, turn: TurnContext) -> Reply:
         today = self.today()

@@ -16,10 +16,11 @@ from cuelight.reasoners.arguments.filling import completed, read_values, with_va
 from cuelight.reasoners.arguments.flags import ANSWERS, flag_value
 from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
+from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.reasoners.arguments.slots import Slot, form_of
 from cuelight.reasoners.arguments.translation import fold
 from cuelight.reasoners.arguments.values import fits
-from cuelight.reasoners.arguments.words import Prompt, read_prompt
+from cuelight.reasoners.arguments.words import read_prompt
 from cuelight.reasoners.splitting import is_request, says_only
 
 _WITHDRAWAL = re.compile(

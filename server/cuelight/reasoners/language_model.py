@@ -17,7 +17,7 @@ from cuelight.project.model import Capability, Function
 from cuelight.reasoners import briefing
 from cuelight.reasoners.arguments.filling import completed
 from cuelight.reasoners.replies import MOCK_NOTE
-from cuelight.reasoners.toolbox import InvalidArguments, Offer, checked_arguments, offers_for
+from cuelight.reasoners.toolbox import InvalidArguments, OfferedTool, checked_arguments, offers_for
 from cuelight.reasoners.transport import FailureKind, Message, Tool, ToolCall, Transport, TransportError
 from cuelight.syntax.tree import Json
 
@@ -58,7 +58,7 @@ class LanguageModelReasoner:
 @define
 class _Loop:
     turn: TurnContext
-    offers: Mapping[str, Offer]
+    offers: Mapping[str, OfferedTool]
     citations: list[Citation] = field(factory=list)
     attempts: Counter[tuple[str, str]] = field(factory=Counter)
     answers: dict[tuple[str, str], str] = field(factory=dict)

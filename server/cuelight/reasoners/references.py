@@ -15,9 +15,10 @@ from cuelight.project.model import Function
 from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.filling import completed, place
 from cuelight.reasoners.arguments.holds import Holds
+from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.reasoners.arguments.slots import Slot, form_of
 from cuelight.reasoners.arguments.values import fits
-from cuelight.reasoners.arguments.words import Prompt, read_prompt, stems
+from cuelight.reasoners.arguments.words import read_prompt, stems
 from cuelight.syntax.tree import Json
 
 _IDENTIFYING = (Holds.ID, Holds.NAME, Holds.PERSON, Holds.URL)

@@ -35,6 +35,13 @@ def compose(results: Sequence[CallResult], uses: Sequence[CapabilityUse]) -> Rep
 
 
 def nothing_chosen(agent: Agent) -> Reply:
+    unlisted = [
+        action.name or action.id
+        for action in agent.actions
+        if not action.functions and any(runtime.discovers_tools for runtime in action.runtimes)
+    ]
+    if unlisted:
+        return Reply(f"I chose no function for this, but I do not know the tools of {' or '.join(unlisted)}.")
     text = (
         "I chose no function or knowledge source for this. A language model would answer it unaided; "
         "the built-in reasoner only reports results."

@@ -10,8 +10,9 @@ from cuelight.reasoners.arguments.assignment import Filled
 from cuelight.reasoners.arguments.english import ARTICLES, opens_request
 from cuelight.reasoners.arguments.filling import completed, read_values, with_values
 from cuelight.reasoners.arguments.mentions import Kind
+from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.reasoners.arguments.slots import form_of
-from cuelight.reasoners.arguments.words import Prompt, read_prompt
+from cuelight.reasoners.arguments.words import read_prompt
 
 MAX_REQUESTS = 4
 MAX_LISTED = 10

@@ -48,27 +48,27 @@ class InvalidArguments(Exception):
 
 
 @frozen
-class Offer:
+class OfferedTool:
     tool: Tool
     target: Function | Capability
 
 
-def offers_for(agent: Agent, match: Match) -> dict[str, Offer]:
+def offers_for(agent: Agent, match: Match) -> dict[str, OfferedTool]:
     """By tool name. They keep the manifest's order, so that the ranking does not sway the model."""
     available = (ranked.function for ranked in match.ranking if ranked.available)
     chosen = set(islice(available, max(MAX_TOOLS - len(agent.capabilities), 0)))
-    offers: dict[str, Offer] = {}
+    offers: dict[str, OfferedTool] = {}
     for function in agent.functions:
         if function in chosen:
             name = _free_name(offers, function.name, f"{function.action_id}_{function.name}")
             description = "\n".join(filter(None, [function.description, *state_lines(function, "reasoning")]))
-            offers[name] = Offer(Tool(name, description, _parameters(function.input_schema)), function)
+            offers[name] = OfferedTool(Tool(name, description, _parameters(function.input_schema)), function)
     for capability in agent.capabilities:
         name = _free_name(offers, capability.name)
         scope = {key: node.plain() for key, node in capability.node.members.items() if key != "name"}
         description = _CAPABILITIES.get(capability.name, "A capability of this agent.")
         description += f" Its scope: {json.dumps(scope, ensure_ascii=False)[:800]}" if scope else ""
-        offers[name] = Offer(Tool(name, description, _QUERY), capability)
+        offers[name] = OfferedTool(Tool(name, description, _QUERY), capability)
     return offers
 
 
@@ -114,7 +114,7 @@ def _texts(node: Node) -> list[str]:
     return [entry.text for entry in (node.items if node.is_array else [node]) if entry.text]
 
 
-def _free_name(taken: Mapping[str, Offer], *wishes: str) -> str:
+def _free_name(taken: Mapping[str, OfferedTool], *wishes: str) -> str:
     names: Iterable[str] = (*wishes, f"{wishes[0][:58]}_{len(taken)}")
     return next(name for wish in names if (name := re.sub(r"[^A-Za-z0-9_-]", "_", wish)[:64]) not in taken)
 

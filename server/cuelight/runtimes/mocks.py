@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from cuelight.orchestrator.json_values import parse_body
+from cuelight.orchestrator.json_values import parse_body, type_of
 from cuelight.orchestrator.records import Call, Trouble
 from cuelight.orchestrator.wording import as_text, singular
 from cuelight.project.model import Function, RuntimeKind
@@ -12,7 +12,7 @@ from cuelight.project.schemas import resolve
 from cuelight.runtimes.adaptive_cards import bindings
 from cuelight.runtimes.answers import JSON_HEADERS, Answered
 from cuelight.runtimes.results import data_path, dotted_keys, rooted, semantics
-from cuelight.runtimes.sample_data import Sampler, type_of
+from cuelight.runtimes.sample_data import Sampler
 from cuelight.runtimes.sample_values import words_of
 from cuelight.syntax.tree import Json, Schema
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from attrs import define, field
 
+from cuelight.orchestrator.json_values import type_of
 from cuelight.orchestrator.wording import singular
 from cuelight.runtimes.sample_values import guessed_type, sample_number, sample_text, within_bounds, words_of
 from cuelight.syntax.tree import Json, Schema
@@ -20,15 +21,6 @@ _TYPES: dict[str, tuple[type, ...]] = {
     "array": (list,),
     "object": (dict,),
 }
-
-
-def type_of(schema: Schema, name: str = "") -> str:
-    declared = schema.get("type")
-    if isinstance(declared, list):
-        declared = next((kind for kind in declared if kind != "null"), "null")
-    if isinstance(declared, str):
-        return declared
-    return "object" if "properties" in schema else "array" if "items" in schema else guessed_type(name)
 
 
 @define
@@ -68,7 +60,7 @@ class Sampler:
             return schema["const"]
         if name and (echo := self._echo(schema, name, subject)) is not None:
             return echo
-        kind = type_of(schema, name)
+        kind = type_of(schema, guessed_type(name))
         examples = schema["examples"] if isinstance(schema.get("examples"), list) else []
         examples = [example for example in (schema.get("example"), *examples) if example is not None]
         if index < len(examples):
@@ -133,7 +125,7 @@ class Sampler:
         if subject != self.subject and words in (("id",), ("name",), ("title",), ("description",)):
             own = None
         value = self._by_words.get((subject, *words), own)
-        kind = type_of(schema, name)
+        kind = type_of(schema, guessed_type(name))
         if kind == "string" and type(value) is int:
             value = str(value)
         elif (

@@ -20,10 +20,10 @@ from cuelight.reasoners.arguments.pairs import (
     scored_pairs,
 )
 from cuelight.reasoners.arguments.passages import Remainder
+from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.reasoners.arguments.slots import Form, Path, Slot
 from cuelight.reasoners.arguments.spotting import find_mentions
 from cuelight.reasoners.arguments.values import day_of, fits, later, value_of
-from cuelight.reasoners.arguments.words import Prompt
 from cuelight.syntax.tree import Json
 
 _MOMENTS = (Holds.DATE, Holds.DATETIME, Holds.TIME)

@@ -9,8 +9,8 @@ from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.english import word_set
 from cuelight.reasoners.arguments.mentions import Kind, Mention
 from cuelight.reasoners.arguments.moments import CALENDAR
+from cuelight.reasoners.arguments.prompt import Prompt, Word
 from cuelight.reasoners.arguments.slots import Form
-from cuelight.reasoners.arguments.words import Prompt, Word
 
 _BEFORE_A_VALUE = word_set("the a an my than") | english.CURRENCIES
 _FARTHEST_LEAD = 6

@@ -6,6 +6,7 @@ from copy import deepcopy
 from datetime import date, datetime, time
 
 from cuelight.orchestrator.records import Call
+from cuelight.orchestrator.wording import shortened
 from cuelight.project.model import Function
 from cuelight.reasoners.arguments.assignment import Filled, assign
 from cuelight.reasoners.arguments.holds import Holds
@@ -39,9 +40,7 @@ def with_values(call: Call, values: Sequence[Filled], prompt: str) -> Call:
         place(arguments, entry.slot, entry.value, entry.row)
         for mention in entry.mentions:
             text = mention.value if mention.kind is Kind.QUOTED else words.slice(mention.start, mention.stop)
-            said.setdefault(entry.slot.path[0], []).append(
-                f'"{text if len(text) <= 60 else text[:59] + "…"}"'
-            )
+            said.setdefault(entry.slot.path[0], []).append(f'"{shortened(text, 60)}"')
     guessed = {entry.slot.path[0] for entry in values if entry.is_guess}
     origins = {
         name: f"from {', '.join(texts)} in the prompt{', as a guess' * (name in guessed)}"

@@ -4,8 +4,8 @@ from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.english import word_set
 from cuelight.reasoners.arguments.mentions import Kind, Mention
+from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.reasoners.arguments.slots import Form, Slot
-from cuelight.reasoners.arguments.words import Prompt
 from cuelight.syntax.tree import Json
 
 ANSWERS = dict.fromkeys(word_set("true yes on enabled"), True) | dict.fromkeys(

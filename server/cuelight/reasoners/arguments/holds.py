@@ -4,6 +4,7 @@ import re
 from enum import Enum, auto
 
 from cuelight.matching import lexical
+from cuelight.orchestrator.json_values import type_of
 from cuelight.reasoners.arguments.english import word_set
 from cuelight.syntax.tree import Schema
 
@@ -75,13 +76,6 @@ _QUANTITIES = word_set(
 )
 _LIMITS = re.compile(r"limit|top|take|(?:max|num|number of) (?:results|items|records)|per page|page size")
 _QUERY_LANGUAGE = re.compile(r"(?i:query language|encoded query)|\b(?:SOQL|SQL|JQL|OData|GraphQL)\b")
-
-
-def type_of(schema: Schema) -> str:
-    declared = schema.get("type")
-    types = [name for name in (declared if isinstance(declared, list) else [declared]) if name != "null"]
-    implied = "object" if "properties" in schema else "array" if "items" in schema else "string"
-    return str(types[0]) if types and types[0] else implied
 
 
 def holds_of(schema: Schema, own: list[str], names: tuple[str, ...], description: str) -> Holds:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from attrs import field, frozen
 
 from cuelight.reasoners.arguments.options import Option
-from cuelight.reasoners.arguments.words import Prompt
+from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.syntax.tree import Json
 
 

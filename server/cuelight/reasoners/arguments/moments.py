@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
-from cuelight.reasoners.arguments.words import Prompt
+from cuelight.reasoners.arguments.prompt import Prompt
 
 _MONTHS = [names[-1].lower() for names in parser.parserinfo.MONTHS]
 WEEKDAYS = [names[-1].lower() for names in parser.parserinfo.WEEKDAYS]

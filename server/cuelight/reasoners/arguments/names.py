@@ -9,9 +9,9 @@ from attrs import evolve
 from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.mentions import Kind, Mention, spanning
 from cuelight.reasoners.arguments.moments import CALENDAR
+from cuelight.reasoners.arguments.prompt import Prompt, Word
 from cuelight.reasoners.arguments.slots import Form
 from cuelight.reasoners.arguments.translation import fold
-from cuelight.reasoners.arguments.words import Prompt, Word
 
 _NAME_JOINERS = english.word_set("of the de del la van von der du le da di bin al &")
 _BEFORE_A_NOUN = english.ARTICLES | english.PREPOSITIONS | {":", "and", "is"}

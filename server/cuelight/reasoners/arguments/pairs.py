@@ -8,10 +8,11 @@ from cuelight.reasoners.arguments import english, evidence
 from cuelight.reasoners.arguments.context import context_of
 from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
+from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.reasoners.arguments.slots import Form, Path, Slot
 from cuelight.reasoners.arguments.spotting import option_mentions
 from cuelight.reasoners.arguments.values import day_of
-from cuelight.reasoners.arguments.words import Prompt, stems
+from cuelight.reasoners.arguments.words import stems
 
 FREE_TEXT = (Holds.QUERY, Holds.TEXT)
 UNMARKED = (Kind.PHRASE, Kind.WORD, Kind.COMPOUND, Kind.NAME)

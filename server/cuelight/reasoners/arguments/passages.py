@@ -8,8 +8,8 @@ from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.english import SENTENCE_ENDS, TEXT_MARKERS, word_set
 from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
+from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.reasoners.arguments.slots import Form, Slot
-from cuelight.reasoners.arguments.words import Prompt
 
 _TOPIC_MARKERS = word_set(
     "about regarding concerning mention mentions mentioning containing matching related"

@@ -4,8 +4,8 @@ from attrs import evolve
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from cuelight.reasoners.arguments.prompt import Prompt, Word
 from cuelight.reasoners.arguments.slots import Form
-from cuelight.reasoners.arguments.words import Prompt, Word
 
 
 def respelt(prompt: Prompt, form: Form) -> Prompt:

@@ -9,10 +9,11 @@ from attrs import evolve, field, frozen
 
 from cuelight.matching import lexical
 from cuelight.matching.lexical import stem
+from cuelight.orchestrator.json_values import type_of
 from cuelight.project.model import Function
 from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.english import word_set
-from cuelight.reasoners.arguments.holds import Holds, holds_of, type_of
+from cuelight.reasoners.arguments.holds import Holds, holds_of
 from cuelight.reasoners.arguments.options import Option, options_of
 from cuelight.reasoners.arguments.words import stems
 from cuelight.syntax.tree import Schema
@@ -121,6 +122,7 @@ def form_of(function: Function) -> Form:
     slots = _with_cues(slots, title)
     subject = {*title, *(stem(name) for slot in slots for name in slot.names)}
     subject |= {_participle(word) for word in subject}
+    subject.add(stem(function.name.lower()))  # A developer may name the function outright.
     initials = "".join(word[0] for word in title[1:])
     if len(initials) > 1:
         subject |= {initials, f"{initials}s"}  # "PR" for `get_pull_request`.

@@ -11,9 +11,9 @@ from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments.mentions import Kind, Mention, spanning
 from cuelight.reasoners.arguments.moments import find_moments
 from cuelight.reasoners.arguments.names import find_names, find_phrases
+from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.reasoners.arguments.slots import Form, Slot
 from cuelight.reasoners.arguments.translation import fold
-from cuelight.reasoners.arguments.words import Prompt
 
 _PERIODS = ("day", "week", "month", "year")
 _POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{5}(?:-\d{4})?", re.I)

@@ -13,8 +13,8 @@ from cuelight.reasoners.arguments.evidence import end_of
 from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
 from cuelight.reasoners.arguments.moments import WEEKDAYS
+from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.reasoners.arguments.slots import Slot
-from cuelight.reasoners.arguments.words import Prompt
 from cuelight.syntax.tree import Json
 
 _LAYOUT = re.compile(
