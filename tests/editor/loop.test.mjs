@@ -47,6 +47,23 @@ test("a function's hover gives its operation", async () => {
   await page.keyboard.press("Escape");
 });
 
+test("a card's binding is completed from the response's schema", async () => {
+  await editor.replace("appPackage/cards/product.json", "name}", "inSt}");
+  await page.keyboard.press("ArrowLeft");
+  await editor.command("Trigger Suggest");
+  await shows(page.locator(".suggest-widget .monaco-list-row.focused"), "inStock");
+  await page.keyboard.press("Enter");
+  await shows(page.locator(".view-line"), '"${inStock}"');
+  await editor.command("File: Revert File");
+});
+
+test("go to definition leads from a function to its operation", async () => {
+  await editor.openFile(PLUGIN);
+  await editor.select("trackOrder");
+  await page.keyboard.press("F12");
+  await shows(page.locator('.monaco-editor.focused[data-uri$="shop-api.yaml"]'), /operationId:\strackOrder/);
+});
+
 test("the status bar counts the instructions as they are typed", async () => {
   await editor.openFile("appPackage/instructions.md");
   const item = page.locator(".statusbar-item", { hasText: /Instructions: \d+ \/ 8,000/ });
@@ -74,6 +91,20 @@ test("a starter asks to confirm the first use, then gets a reply, a drawn Adapti
   await shows(newestCard().locator(".function.selected"), "findProducts");
   await shows(newestCard().locator(".execution"), /200 OK.*Mocked/);
   await shows(newestCard().locator(".metadata"), /Conversation ID/);
+});
+
+test("a function's hover explains how the last prompt reached it", async () => {
+  await editor.openFile(PLUGIN);
+  await editor.select("findProducts");
+  await until("the explanation", async () => {
+    await page.keyboard.press("Escape");
+    await editor.command("Show or Focus Hover");
+    const hover = page.locator(".monaco-hover", { hasText: "findProducts", visible: true }).first();
+    return /Last prompt.*chisels.*through tier/s.test(await hover.innerText());
+  });
+  await page.waitForTimeout(500); // The hover fades in.
+  await editor.screenshot("hover");
+  await page.keyboard.press("Escape");
 });
 
 test("the card says why a function was not chosen, and leads to its text", async () => {
