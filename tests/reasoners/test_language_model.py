@@ -301,3 +301,8 @@ async def test_a_secret_pasted_into_a_project_file_is_not_sent(start, model, tmp
     assert (
         json.dumps([model.requests[0]["messages"], model.requests[0]["tools"]]).count("${{SECRET_KEY}}") == 3
     )
+
+
+async def test_the_key_is_masked_in_a_call_too(ask, model):
+    model.script = [calls(("listPlants", {"species": KEY})), says("Done.")]
+    assert (await ask("List the plants")).selected[0].arguments == {"species": "[key]"}

@@ -147,7 +147,7 @@ class OpenAiTransport:
             ToolCall(
                 call.get("id") or f"call{index:05}",
                 str(call["function"]["name"]),
-                as_text(call["function"].get("arguments")),
+                self._masked(as_text(call["function"].get("arguments"))),
             )
             for index, call in enumerate(message.get("tool_calls") or ())
         )
