@@ -3,6 +3,9 @@ import zipfile
 from datetime import datetime
 
 import pytest
+from docx import Document
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,8 +15,8 @@ from cuelight.knowledge.readers.process import ReaderProcess
 from support.knowledge import docx, pdf, pptx, xlsx
 
 
-def read(suffix, content):
-    return read_document(suffix, content.encode() if isinstance(content, str) else content)
+def read(suffix, content, private=None):
+    return read_document(suffix, content.encode() if isinstance(content, str) else content, private or {})
 
 
 def places(extract):
@@ -98,12 +101,76 @@ def test_mail_with_no_body_is_found_by_its_subject():
 
 
 def test_word_paragraphs_and_tables_stand_under_their_heading():
-    extract = read(".docx", docx("Pruning", "Cut hard.", [["Name", "Colour"], ["Peace", "yellow"]]))
+    extract = read(
+        ".docx", docx("Pruning", "Cut hard.", [["Name", "Colour", "Bed"], ["Peace", "yellow", "4"]])
+    )
     assert extract.title == "Guide"
     assert places(extract) == [
         ("Pruning", None, "Cut hard."),
-        ("Pruning", None, "Name: Peace; Colour: yellow"),
+        ("Pruning", None, "Name: Peace; Colour: yellow; Bed: 4"),
     ]
+
+
+def word_file(body):
+    document, buffer = Document(), io.BytesIO()
+    document.element.body[:0] = list(parse_xml(f"<w:body {nsdecls('w')}>{body}</w:body>"))
+    document.save(buffer)
+    return buffer.getvalue()
+
+
+def run(text):
+    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<w:p>{run('Prune in ')}<w:del><w:r><w:delText>May</w:delText></w:r></w:del>"
+        f"<w:ins>{run('March')}</w:ins></w:p>",
+        f"<w:p><w:moveFrom>{run('March ')}</w:moveFrom>{run('Prune in ')}"
+        f"<w:moveTo>{run('March')}</w:moveTo></w:p>",
+        f"<w:sdt><w:sdtContent><w:p>{run('Prune in March')}</w:p></w:sdtContent></w:sdt>",
+        f"<w:p>{run('Prune in')}<w:r><w:pict><w:txbxContent><w:p>{run('March')}</w:p>"
+        "</w:txbxContent></w:pict></w:r></w:p>",
+    ],
+    ids=["tracked change", "tracked move", "content control", "text box"],
+)
+def test_word_text_is_what_a_reader_sees(body):
+    assert places(read(".docx", word_file(body))) == [("", None, "Prune in March")]
+
+
+def test_two_columns_are_names_and_values_unless_a_header_is_marked():
+    def texts(suffix, content):
+        return [text for *_, text in places(read(suffix, content))]
+
+    pairs = ["Chair: Ana", "Treasurer: Bo"]
+    plain = docx("Club", "", [["Chair", "Ana"], ["Treasurer", "Bo"]])
+    assert texts(".docx", plain) == pairs
+    assert texts(".html", "<table><tr><th>Chair<td>Ana<tr><th>Treasurer:<td>Bo</table>") == pairs
+    assert texts(".html", "<table><tr><th>Post<th>Name<tr><td>Chair<td>Ana</table>") == [
+        "Post: Chair; Name: Ana"
+    ]
+
+    document, bold = (
+        Document(io.BytesIO(docx("Club", "", [["Post", "Name"], ["Chair", "Ana"]]))),
+        io.BytesIO(),
+    )
+    document.tables[0].cell(0, 1).paragraphs[0].runs[0].bold = True
+    document.save(bold)
+    assert texts(".docx", bold.getvalue()) == ["Post: Chair; Name: Ana"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_mail_in_an_unnamed_encoding_is_refused_and_not_garbled(encoding):
+    assert "save it as UTF-8" in read(".eml", "Subject: Seeds\n\nThey cost £4.\n".encode(encoding)).failure
+
+
+@pytest.mark.parametrize("secret", ["k9" * 450, "k9~a*k9*b__k9__", "BEGIN k9k9\nk9k9 END"])
+@pytest.mark.parametrize("suffix", [".txt", ".md", ".html", ".docx"])
+def test_a_secret_is_masked_before_it_can_be_cut_or_restyled(suffix, secret):
+    text = f"The key is {secret} for now."
+    extract = read(suffix, docx("Keys", text) if suffix == ".docx" else text, {secret: "${{SECRET_KEY}}"})
+    assert [block.text for block in extract.passages] == ["The key is ${{SECRET_KEY}} for now."]
 
 
 def test_slides_have_their_numbers_and_notes():
@@ -171,7 +238,7 @@ def test_a_file_that_cannot_be_read_says_why(suffix, make, cause):
 
 
 def test_a_document_that_takes_too_long_does_not_stop_the_next():
-    process = ReaderProcess(seconds=0.5)
+    process = ReaderProcess({}, seconds=0.5)
     try:
         assert "took more than 0.5 seconds" in process.read(".md", b"- [a](b) *c*\n" * 400_000).failure
         assert places(process.read(".txt", b"Roses.")) == [("", 1, "Roses.")]

@@ -158,3 +158,30 @@ def test_without_the_model_it_goes_by_words_and_says_so(tmp_path, matcher_withou
     assert names(use) == ["a.txt"]
     assert any(line.startswith("Ranked by words alone") for line in use.log)
     assert search(knowledge, project, "Who directed Casablanca in March?").results == ()
+
+
+@pytest.mark.parametrize(
+    ("question", "found"),
+    [
+        ("What did Ana mail me about the seed budget?", ["ana.eml"]),
+        ("Any e-mails from Dr Bo on the seed budget?", ["bo.eml"]),
+        ("What did Zoltan mail me about the seed budget?", []),
+        ("Mail from Tuesday on the seed budget", ["ana.eml", "bo.eml"]),
+    ],
+)
+def test_a_named_sender_keeps_other_peoples_mail_out(tmp_path, knowledge, question, found):
+    files = {f"docs/{who.lower()}.eml": mail(who, "Seed budget", "It is 40 pounds.") for who in ("Ana", "Bo")}
+    assert sorted(names(search(knowledge, library(tmp_path, files, name="Email"), question))) == found
+
+
+def test_a_value_is_masked_once_it_becomes_a_secret(tmp_path, knowledge):
+    files = {"docs/shed.txt": "The shed door code is k9k9-4471-k9k9."}
+    assert "4471" in search(knowledge, library(tmp_path, files), "shed door code").results[0].text
+    project = library(tmp_path, {"env/.env.dev.user": "SECRET_DOOR=k9k9-4471-k9k9\n"})
+    assert search(knowledge, project, "shed door code").results[0].text.endswith("${{SECRET_DOOR}}.")
+
+
+def test_the_first_choice_on_the_command_line_sees_into_office_files(tmp_path, matcher, knowledge):
+    project = library(tmp_path, {"docs/guide.docx": docx(tmp_path.name, ROSES)})
+    choice = knowledge.choose(project, matcher.match(project.agent, "prune roses hard?", wait=True))
+    assert "has the prompt's words" in choice.reason

@@ -1,6 +1,6 @@
 import pytest
 
-from cuelight.knowledge.stand_ins import CannotSetUp, has_stand_in, set_up_stand_in
+from cuelight.knowledge.stand_ins import CannotSetUp, set_up_stand_in, stand_ins
 from cuelight.project.workspace import load_project
 from cuelight.rules.engine import check_project
 from support import projects
@@ -17,7 +17,7 @@ def test_a_new_configuration_maps_a_new_folder(tmp_path):
     assert folder.is_dir()
     assert file.read_text() == '[knowledge.Email]\nfolder = "knowledge/mail"\n'
     project = load_project(tmp_path)
-    assert has_stand_in(project, project.agent.capabilities[0])
+    assert stand_ins(project, project.agent.capabilities[0])
     assert [finding for finding in check_project(project) if finding.span.path == file] == []
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Mapping
 from contextlib import closing
 from functools import cached_property, partial
 from pathlib import Path
@@ -29,7 +30,7 @@ LARGER_MODEL_CHARACTERS = 50_000
 _BYTES_IN_HASTE = 200_000
 _BYTES_AT_LEISURE = 20_000
 
-_CACHE_FILE = "passages-1.sqlite"
+_CACHE_FILE = "passages-2.sqlite"
 _LANGUAGE_SAMPLE = 50
 _SHORTEST_SENTENCE = 20
 _FIELD_NAME = re.compile(r"(?:^|(?<=; ))[^:;]{1,30}: ")
@@ -41,6 +42,7 @@ class Entry:
     title: str
     date: float
     block: Block
+    is_mail: bool
 
     @property
     def searched_text(self) -> str:
@@ -54,7 +56,9 @@ class Entry:
             return [_FIELD_NAME.sub("", self.block.text).replace("; ", ": ")]
         heading = f"{self.block.heading}: " if self.block.heading else ""
         found = [text for text in sentences(self.block.text) if len(text) >= _SHORTEST_SENTENCE]
-        return [heading + text for text in found or [self.block.text]]
+        # A mail's subject says what its body often takes for granted.
+        subject = [self.title] if self.is_mail else []
+        return [*(heading + text for text in found or [self.block.text]), *subject]
 
 
 @frozen(eq=False)
@@ -93,14 +97,20 @@ class Corpus:
         return [(position, text) for position, entry in enumerate(self.entries) for text in entry.sentences]
 
 
-def read_corpus(files: dict[str, Stamp], earlier: Corpus, run: Run, *, quickly: bool = False) -> Corpus:
+def read_corpus(
+    files: dict[str, Stamp], earlier: Corpus, private: Mapping[str, str], run: Run, *, quickly: bool = False
+) -> Corpus:
     """With `quickly`, the files that would need the second process are left for later."""
     if files == earlier.stamps:
         return earlier
     extracts = {path: earlier.extracts[path] for path in files if earlier.stamps.get(path) == files[path]}
     changed = [path for path in files if path not in extracts]
     budget = _BYTES_IN_HASTE if quickly else _BYTES_AT_LEISURE
-    with closing(VectorCache(cache_folder() / _CACHE_FILE)) as cache, closing(ReaderProcess()) as process:
+    masking = repr(sorted(private.items())).encode()
+    with (
+        closing(VectorCache(cache_folder() / _CACHE_FILE)) as cache,
+        closing(ReaderProcess(private)) as process,
+    ):
         for done, path in enumerate(changed):
             report = partial(run.advance, "Reading documents", done, len(changed))
             report()
@@ -109,14 +119,14 @@ def read_corpus(files: dict[str, Stamp], earlier: Corpus, run: Run, *, quickly: 
             except OSError as error:
                 extracts[path] = Extract(failure=f"cannot be read: {error.strerror}")
                 continue
-            suffix, digest = suffix_of(path), hashlib.sha256(data).hexdigest()
+            suffix, digest = suffix_of(path), hashlib.sha256(masking + data).hexdigest()
             reader = f"{__version__}{suffix}"
             if cached := cache.read(reader, [digest]):
                 extracts[path] = Extract.from_bytes(cached[digest])
                 continue
             if suffix in PLAIN and len(data) <= budget:
                 budget -= len(data)
-                extracts[path] = read_document(suffix, data)
+                extracts[path] = read_document(suffix, data, private)
             elif quickly:
                 continue
             else:
@@ -139,7 +149,9 @@ def _assembled(stamps: dict[str, Stamp], extracts: dict[str, Extract]) -> Corpus
             )
             continue
         title = extract.title or Path(path).stem.replace("_", " ").replace("-", " ")
-        entries += [Entry(path, title, extract.date, block) for block in extract.passages]
+        entries += [
+            Entry(path, title, extract.date, block, bool(extract.sender)) for block in extract.passages
+        ]
     # People ask for a document by its file's name, too.
     names = {path: Path(path).stem for path in stamps if extracts[path].title}
     lexical = LexicalIndex([f"{entry.searched_text} {names.get(entry.path, '')}" for entry in entries])

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -29,6 +29,8 @@ _POLL_SECONDS = 0.01
 
 @define
 class _Shelf:
+    private: Mapping[str, str] = field(repr=False)
+    """The values that are masked in its corpus."""
     corpus: Corpus = field(factory=Corpus)
     reading: threading.Lock = field(factory=threading.Lock)
     is_large: bool = False
@@ -43,7 +45,11 @@ class _Job:
 
 
 class Index:
-    def __init__(self, encoder: Encoder, on_progress: Callable[[Progress], None] | None) -> None:
+    def __init__(
+        self, encoder: Encoder, on_progress: Callable[[Progress], None] | None, *, waits: bool
+    ) -> None:
+        self.waits = waits
+        """Whether a turn reads and encodes what it needs, so that it goes the same way with a cold cache."""
         self._encoder = encoder
         self._on_progress = on_progress
         self._shelves: dict[tuple[Path, str], _Shelf] = {}
@@ -66,14 +72,16 @@ class Index:
         return self._shelf(project, capability).corpus
 
     def glance(self, project: Project, capability: Capability) -> Corpus:
-        """What is known of a source without waiting: all of a small one, and a large one as last read."""
+        """What is known of a source without a long wait: all of a small one, and a large one as last read."""
         shelf = self._shelf(project, capability)
         if not shelf.is_large and shelf.reading.acquire(blocking=False):
             try:
                 listing = list_documents(project, capability, _GLANCE_FILES)
                 shelf.is_large = _is_large(listing)
                 if not shelf.is_large:
-                    shelf.corpus = read_corpus(listing.files, shelf.corpus, Run(project.root), quickly=True)
+                    shelf.corpus = read_corpus(
+                        listing.files, shelf.corpus, shelf.private, Run(project.root), quickly=not self.waits
+                    )
             finally:
                 shelf.reading.release()
         return shelf.corpus
@@ -82,7 +90,7 @@ class Index:
         shelf = self._shelf(project, capability)
         with shelf.reading:
             shelf.is_large = _is_large(listing)
-            shelf.corpus = read_corpus(listing.files, shelf.corpus, run)
+            shelf.corpus = read_corpus(listing.files, shelf.corpus, shelf.private, run)
             return shelf.corpus
 
     def is_encoded(self, collection: Collection) -> bool:
@@ -147,8 +155,11 @@ class Index:
             self._started.clear()
 
     def _shelf(self, project: Project, capability: Capability) -> _Shelf:
-        key = project.root, capability.name
-        return self._shelves.get(key) or self._shelves.setdefault(key, _Shelf())
+        key, private = (project.root, capability.name), project.redact.labels
+        with self._lock:
+            if key not in self._shelves or self._shelves[key].private != private:
+                self._shelves[key] = _Shelf(private)
+            return self._shelves[key]
 
     def _job(self, project: Project) -> _Job:
         run = self.new_run(project.root)

@@ -25,18 +25,17 @@ class LocalKnowledge:
     ) -> None:
         """Without `wait`, indexing runs in the background, and a search that it would delay goes by words."""
         self._encoder = matcher.encoder
-        self._wait = wait
-        self._index = Index(self._encoder, on_progress)
+        self._index = Index(self._encoder, on_progress, waits=wait)
 
     def choose(self, project: Project, match: Match) -> CapabilityChoice:
         if not project.agent or not project.agent.capabilities:
             return CapabilityChoice((), True, "The agent declares no capability.")
-        wait = Wait.BRIEFLY if match.selected and not self._wait else Wait.FULLY
+        wait = Wait.BRIEFLY if match.selected and not self._index.waits else Wait.FULLY
         return choose(Evidence(project, project.agent, match, self._encoder, self._index, wait))
 
     def search(self, project: Project, capability: Capability, search_text: str) -> CapabilityUse:
         started = time.perf_counter()
-        outcome = Searcher(self._encoder, self._index, self._wait).search(project, capability, search_text)
+        outcome = Searcher(self._encoder, self._index).search(project, capability, search_text)
         latency_ms = round((time.perf_counter() - started) * 1000)
         log = tuple(map(project.redact, outcome.log))
         return CapabilityUse(capability, outcome.status, search_text, outcome.results, latency_ms, log)

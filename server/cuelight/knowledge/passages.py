@@ -19,11 +19,12 @@ _SENTENCE_END = re.compile(r"(?<=[.!?]) |(?<=[。！？])|\n")
 
 @frozen
 class Extract:
-    """All that is kept of one document. It depends on the file's bytes alone, so it can be cached by them."""
+    """All that is kept of one document. It is cached by the file's bytes and the values masked in it."""
 
     title: str = ""
     passages: tuple[Block, ...] = ()
     date: float = 0
+    sender: str = ""
     failure: str = ""
     """Completes a sentence that begins with the file's name."""
     may_pass: bool = False
@@ -51,7 +52,7 @@ def extract_of(content: Content) -> Extract:
         raise UnreadableDocument("holds no text (text in a picture or a scan is not read)")
     if len(passages) > MAX_PASSAGES:
         raise UnreadableDocument(f"has more than {MAX_PASSAGES:,} passages or rows, which is past the limit")
-    return Extract(content.title[:_LONGEST_LABEL], tuple(passages), content.date)
+    return Extract(content.title[:_LONGEST_LABEL], tuple(passages), content.date, content.sender)
 
 
 def sentences(text: str) -> list[str]:

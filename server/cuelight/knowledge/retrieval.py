@@ -1,11 +1,12 @@
 """Ranks passages by their words and their meaning, and keeps those that are relevant."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Container, Sequence
 
 from attrs import frozen
 
 from cuelight.knowledge.corpus import Corpus, Entry
-from cuelight.matching.lexical import content_words, stem, terms
+from cuelight.matching.lexical import content_words, stem, terms, words
 
 MAX_RESULTS = 50
 """Copilot's limit on grounding records."""
@@ -34,6 +35,16 @@ _SOURCE_WORDS = {
     "WebSearch": "web internet online",
 }
 _DOCUMENT_WORDS = "document file sharepoint onedrive according"
+# A name has its capital, which tells "mail from Ana" from "mail from last week".
+_NAME = r"([A-Z][^\W\d]+(?: [A-Z][^\W\d]+)?)"
+_SENDER = re.compile(
+    rf"\b(?i:did|has) {_NAME} (?:e-?mail|mail|sen[dt]|writ)|(?i:mail|message)s? from {_NAME}"
+)
+_TIMES = re.compile(
+    r"(\w+day|last|this|jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sept?(ember)?"
+    r"|oct(ober)?|nov(ember)?|dec(ember)?)\b",
+    re.IGNORECASE,
+)
 
 
 @frozen
@@ -54,15 +65,32 @@ def asks_for_everything(capability_name: str, text: str) -> bool:
     return not subject_words(capability_name, text) and not source.isdisjoint(terms(text))
 
 
-def newest(corpus: Corpus, allowed: Callable[[Entry], bool]) -> list[Hit]:
+def named_sender(capability_name: str, text: str) -> str:
+    """Of "What did Ana mail me about the budget?", Ana. Someone else's mail on the budget is no answer."""
+    found = _SENDER.search(text) if capability_name == "Email" else None
+    name = (found[1] or found[2]) if found else ""
+    return "" if _TIMES.match(name) else name
+
+
+def sent_by(corpus: Corpus, name: str) -> set[str]:
+    """The paths of their mails. A document that records no sender may be anyone's."""
+    wanted = set(map(stem, words(name)))
+    return {
+        path
+        for path, extract in corpus.extracts.items()
+        if extract.passages and (not extract.sender or wanted.intersection(map(stem, words(extract.sender))))
+    }
+
+
+def newest(corpus: Corpus, paths: Container[str]) -> list[Hit]:
     """The start of each document: by its date where it has one, and otherwise by name."""
-    starts = {entry.path: entry for entry in reversed(corpus.entries) if allowed(entry)}
+    starts = {entry.path: entry for entry in reversed(corpus.entries) if entry.path in paths}
     ordered = sorted(starts.values(), key=lambda entry: (-entry.date, entry.path))
     return [Hit(entry, 1.0) for entry in ordered[:MAX_RESULTS]]
 
 
-def rank(corpus: Corpus, subject: Sequence[str], nearest: Sequence[tuple[int, float]] | None) -> list[Hit]:
-    """Best first, relevant or not. `nearest` has positions and cosines, or is None without the model."""
+def rank(corpus: Corpus, subject: Sequence[str], nearest: Sequence[tuple[int, float]]) -> list[Hit]:
+    """Best first, relevant or not. `nearest` has positions and cosines, or is empty without the model."""
     found = corpus.lexical.search(" ".join(subject), CANDIDATES)
     # BM25 orders the passages that have the same words; coverage says how much of the question that is.
     by_words = {hit.position: hit.coverage * (0.8 + 0.2 * hit.score / found[0].score) for hit in found}
@@ -83,8 +111,7 @@ def threshold(*, with_meaning: bool) -> float:
     return _RELEVANT if with_meaning else _RELEVANT_BY_WORDS
 
 
-def relevant(hits: Sequence[Hit], *, with_meaning: bool) -> list[Hit]:
-    needed = threshold(with_meaning=with_meaning)
+def relevant(hits: Sequence[Hit], needed: float) -> list[Hit]:
     if not hits or hits[0].score < needed:
         return []
     least = max(needed - _LENIENCY, hits[0].score * _SHARE_OF_BEST)

@@ -2,20 +2,23 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from attrs import frozen
 
 from cuelight.knowledge import retrieval
-from cuelight.knowledge.corpus import Corpus, Entry
+from cuelight.knowledge.corpus import Corpus
 from cuelight.knowledge.index import Index
 from cuelight.knowledge.listing import Listing, has_documents, list_documents
 from cuelight.knowledge.progress import Cancelled, Run
+from cuelight.knowledge.retrieval import Hit
 from cuelight.knowledge.stand_ins import can_stand_in
-from cuelight.matching.encoder import Encoder, Wait
+from cuelight.matching.encoder import Collection, Encoder, Wait
 from cuelight.matching.language import is_english
 from cuelight.matching.messages import ModelUnavailable
 from cuelight.orchestrator.records import CapabilityStatus, Passage
+from cuelight.orchestrator.wording import counted
 from cuelight.project.model import Capability, Project
 
 # How long a search in the editor gives the background pass, once to read and once to encode.
@@ -44,7 +47,6 @@ class Outcome:
 class Searcher:
     encoder: Encoder
     index: Index
-    wait: bool
 
     def search(self, project: Project, capability: Capability, text: str) -> Outcome:
         if not has_documents(project, capability):
@@ -53,91 +55,86 @@ class Searcher:
         run = self.index.new_run(project.root)
         try:
             corpus = self._read(project, capability, listing, run)
-            unreadable = listing.unreadable | {
-                p: why for p, why in corpus.failures.items() if p in listing.files
-            }
-            log = [*listing.notes, *_left_out(project, listing, unreadable), *listing.failures]
-            # A corpus that is being read again may hold files that have since changed or left the scope.
-            current = {path for path, stamp in listing.files.items() if corpus.stamps.get(path) == stamp}
-            unread, searched = len(listing.files) - len(current), len(current - unreadable.keys())
-            if unread:
-                log.append(
-                    f"Not searched, because indexing has not reached them: {_count(unread, 'document')}."
-                )
-            if not searched:
-                if unread or listing.failures:
-                    return Outcome("failed", log)
-                if unreadable:
-                    return Outcome("failed", [*log, "None of the files could be read."])
-                return Outcome(
-                    "ok", [*log, "Success, with no result: there is no document within the scope."]
-                )
-            hits = self._hits(project, capability, corpus, current, text, run, log)
+            return self._search(project, capability, listing, corpus, text, run)
         except Cancelled:
             return Outcome("failed", ["Indexing was cancelled."])
         finally:
             run.finish()
-        log.append(f"Success: {_count(len(hits), 'result')} from {_count(searched, 'document')}.")
+
+    def _search(
+        self, project: Project, capability: Capability, listing: Listing, corpus: Corpus, text: str, run: Run
+    ) -> Outcome:
+        unreadable = listing.unreadable | {p: why for p, why in corpus.failures.items() if p in listing.files}
+        log = [*listing.notes, *_left_out(project, listing, unreadable), *listing.failures]
+        # A corpus that is being read again may hold files that have since changed or left the scope.
+        current = {path for path, stamp in listing.files.items() if corpus.stamps.get(path) == stamp}
+        unread, searched = len(listing.files) - len(current), len(current - unreadable.keys())
+        if unread:
+            log.append(f"Not searched, because indexing has not reached them: {counted(unread, 'document')}.")
+        if not searched:
+            if unread or listing.failures:
+                return Outcome("failed", log)
+            if unreadable:
+                return Outcome("failed", [*log, "None of the files could be read."])
+            return Outcome("ok", [*log, "Success, with no result: there is no document within the scope."])
+        if sender := retrieval.named_sender(capability.name, text):
+            current &= retrieval.sent_by(corpus, sender)
+            log.append(f"Kept to what {sender} sent: {counted(len(current), 'document')}.")
+        if retrieval.asks_for_everything(capability.name, text):
+            log.append("The search text names no subject, so the documents are listed.")
+            hits = retrieval.newest(corpus, current)
+        else:
+            nearest = self._nearest(project, corpus, text, run, log)
+            ranked = retrieval.rank(corpus, retrieval.subject_words(capability.name, text), nearest)
+            hits = _relevant(
+                project, [hit for hit in ranked if hit.entry.path in current], bool(nearest), log
+            )
+        log.append(f"Success: {counted(len(hits), 'result')} from {counted(searched, 'document')}.")
         return Outcome("ok", log, tuple(_passage(project, hit) for hit in hits))
 
     def _read(self, project: Project, capability: Capability, listing: Listing, run: Run) -> Corpus:
-        if self.wait:
+        if self.index.waits:
             return self.index.read(project, capability, listing, run)
         self.index.await_background(
             project, lambda: self.index.corpus(project, capability).stamps == listing.files, PATIENCE_SECONDS
         )
         return self.index.corpus(project, capability)
 
-    def _hits(
-        self,
-        project: Project,
-        capability: Capability,
-        corpus: Corpus,
-        current: set[str],
-        text: str,
-        run: Run,
-        log: list[str],
-    ) -> list[retrieval.Hit]:
-        def allowed(entry: Entry) -> bool:
-            return entry.path in current
-
-        if retrieval.asks_for_everything(capability.name, text):
-            log.append("The search text names no subject, so the documents are listed.")
-            return retrieval.newest(corpus, allowed)
-        nearest = None
-        try:
-            nearest = self._nearest(project, corpus, text, run, log)
-        except ModelUnavailable as error:
-            log.append(f"Ranked by words alone, without the model. {error}")
-        subject = retrieval.subject_words(capability.name, text)
-        ranked = [hit for hit in retrieval.rank(corpus, subject, nearest) if allowed(hit.entry)]
-        hits = retrieval.relevant(ranked, with_meaning=bool(nearest))
-        if ranked and not hits:
-            needed = retrieval.threshold(with_meaning=bool(nearest))
-            log.append(
-                f"Nothing is relevant. The nearest passage, in {_shown(project, ranked[0].entry.path)}, "
-                f"scores {ranked[0].score:.2f} and would need {needed:.2f}."
-            )
-        return hits
-
     def _nearest(
         self, project: Project, corpus: Corpus, text: str, run: Run, log: list[str]
     ) -> list[tuple[int, float]]:
+        """Empty without the model."""
         collection = corpus.collection if is_english(text) else corpus.multilingual
-        if self.wait:
-            self.index.encode(collection, run)
-        else:
-            self.index.want(collection)
-            pending = self.index.await_background(
-                project, lambda: self.index.is_encoded(collection), PATIENCE_SECONDS
-            )
-            if pending:
-                raise ModelUnavailable(f"Indexing is not finished ({pending.done:,} of {pending.total:,}).")
-        wait = Wait.FULLY if self.index.is_encoded(collection) else Wait.BRIEFLY
-        nearest = self.encoder.search(collection, text, retrieval.CANDIDATES, wait)
+        try:
+            self._encode(project, collection, run)
+            wait = Wait.FULLY if self.index.is_encoded(collection) else Wait.BRIEFLY
+            nearest = self.encoder.search(collection, text, retrieval.CANDIDATES, wait)
+        except ModelUnavailable as error:
+            log.append(f"Ranked by words alone, without the model. {error}")
+            return []
         model = self.encoder.source(collection.model).label
-        log.append(f"Ranked {_count(len(corpus.entries), 'passage')} by words and by meaning ({model}).")
+        log.append(f"Ranked {counted(len(corpus.entries), 'passage')} by words and by meaning ({model}).")
         return nearest
+
+    def _encode(self, project: Project, collection: Collection, run: Run) -> None:
+        if self.index.waits:
+            self.index.encode(collection, run)
+            return
+        self.index.want(collection)
+        is_ready = partial(self.index.is_encoded, collection)
+        if pending := self.index.await_background(project, is_ready, PATIENCE_SECONDS):
+            raise ModelUnavailable(f"Indexing is not finished ({pending.done:,} of {pending.total:,}).")
+
+
+def _relevant(project: Project, ranked: list[Hit], with_meaning: bool, log: list[str]) -> list[Hit]:
+    needed = retrieval.threshold(with_meaning=with_meaning)
+    hits = retrieval.relevant(ranked, needed)
+    if ranked and not hits:
+        log.append(
+            f"Nothing is relevant. The nearest passage, in {_shown(project, ranked[0].entry.path)}, "
+            f"scores {ranked[0].score:.2f} and would need {needed:.2f}."
+        )
+    return hits
 
 
 def _why_not_simulated(capability: Capability) -> str:
@@ -150,36 +147,23 @@ def _why_not_simulated(capability: Capability) -> str:
 
 
 def _left_out(project: Project, listing: Listing, unreadable: Mapping[str, str]) -> Iterator[str]:
-    for reason, paths in listing.left_out.items():
-        yield from (f"Left out {_shown(project, path)}: {reason}." for path in paths[:_NAMED_IN_LOG])
-        if len(paths) > _NAMED_IN_LOG:
-            yield f"Left out {len(paths) - _NAMED_IN_LOG:,} more for the same reason."
     # Counted by cause, so that a folder of pictures cannot hide the one encrypted file.
     by_cause: dict[str, list[str]] = {}
     for path, cause in unreadable.items():
-        by_cause.setdefault(cause, []).append(path)
-    for cause, paths in by_cause.items():
-        yield from (f"Skipped {_shown(project, path)}: it {cause}." for path in paths[:_NAMED_IN_LOG])
-        if len(paths) > _NAMED_IN_LOG:
-            yield f"Skipped {len(paths) - _NAMED_IN_LOG:,} more for the same reason."
+        by_cause.setdefault(f"it {cause}", []).append(path)
+    for verb, groups in (("Left out", listing.left_out), ("Skipped", by_cause)):
+        for reason, paths in groups.items():
+            yield from (f"{verb} {_shown(project, path)}: {reason}." for path in paths[:_NAMED_IN_LOG])
+            if len(paths) > _NAMED_IN_LOG:
+                yield f"{verb} {len(paths) - _NAMED_IN_LOG:,} more for the same reason."
 
 
-def _passage(project: Project, hit: retrieval.Hit) -> Passage:
-    entry, block, redact = hit.entry, hit.entry.block, project.redact
+def _passage(project: Project, hit: Hit) -> Passage:
+    entry, block = hit.entry, hit.entry.block
     location = ", ".join(filter(None, (block.heading, block.location)))
-    return Passage(
-        Path(entry.path),
-        redact(block.text),
-        round(hit.score, 3),
-        redact(entry.title),
-        redact(location),
-        block.line,
-    )
+    title = project.redact(entry.title)  # It may be the file's name, which no reader has masked.
+    return Passage(Path(entry.path), block.text, round(hit.score, 3), title, location, block.line)
 
 
 def _shown(project: Project, path: str) -> str:
     return path.removeprefix(f"{project.root}{os.sep}").replace(os.sep, "/")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,23 +6,13 @@ from pathlib import Path
 from attrs import frozen
 
 from cuelight.knowledge.scopes import address_of, declared_scopes
-from cuelight.project.files import Files, Unreadable, absolute, is_within, write_atomically
+from cuelight.project.files import Files, Unreadable, is_within, write_atomically
 from cuelight.project.loader import CONFIG_FILE
 from cuelight.project.model import Capability, Project
+from cuelight.project.stand_ins import USUAL_FOLDERS, path_within
 from cuelight.syntax.source import Source
 from cuelight.syntax.toml_reader import read_toml
 from cuelight.syntax.tree import Document, Node
-
-_USUAL_FOLDERS = {
-    "OneDriveAndSharePoint": "sharepoint",
-    "GraphConnectors": "connectors",
-    "WebSearch": "web",
-    "Email": "mail",
-    "TeamsMessages": "teams",
-    "Meetings": "meetings",
-    "People": "people",
-    "Dataverse": "dataverse",
-}
 
 
 class CannotSetUp(Exception):
@@ -39,11 +29,7 @@ class StandIn:
 
 
 def can_stand_in(capability: Capability) -> bool:
-    return capability.name in _USUAL_FOLDERS
-
-
-def has_stand_in(project: Project, capability: Capability) -> bool:
-    return bool(stand_ins(project, capability))
+    return capability.name in USUAL_FOLDERS
 
 
 def stand_ins(project: Project, capability: Capability) -> list[StandIn]:
@@ -51,7 +37,9 @@ def stand_ins(project: Project, capability: Capability) -> list[StandIn]:
         return []
     table = _table(project.config, capability)
     entries = [(None, table["folder"]), *table["scopes"].members.items()]
-    return [StandIn(node.text, _folder(project, node.text), place) for place, node in entries if node]
+    return [
+        StandIn(node.text, path_within(project.root, node.text), place) for place, node in entries if node
+    ]
 
 
 def set_up_stand_in(project: Project, capability: Capability) -> tuple[Path, Path, int]:
@@ -66,7 +54,7 @@ def set_up_stand_in(project: Project, capability: Capability) -> tuple[Path, Pat
         config = read_toml(Source(file, _with_table(config, capability)))
     table = _table(config, capability)
     written = [node.text for node in (table["folder"], *table["scopes"].members.values()) if node.text]
-    folders = [folder for name in written if (folder := _folder(project, name))]
+    folders = [folder for name in written if (folder := path_within(project.root, name))]
     if not folders:
         raise CannotSetUp(f"[knowledge.{capability.name}] in {file.name} must name a folder in the project.")
     try:
@@ -80,14 +68,6 @@ def set_up_stand_in(project: Project, capability: Capability) -> tuple[Path, Pat
 
 def _table(config: Document, capability: Capability) -> Node:
     return config.root["knowledge"][capability.name]
-
-
-def _folder(project: Project, written: str) -> Path | None:
-    if not written.strip() or "\0" in written:
-        return None
-    folder = absolute(project.root / written.replace("\\", "/"))
-    # The text is checked first: on Windows, merely looking at \\host\share would contact that host.
-    return folder if folder.is_relative_to(project.root) and is_within(folder, project.root) else None
 
 
 def _saved_config(project: Project, file: Path) -> Document:
@@ -105,7 +85,7 @@ def _saved_config(project: Project, file: Path) -> Document:
 def _with_table(config: Document, capability: Capability) -> str:
     import tomlkit
 
-    base = f"knowledge/{_USUAL_FOLDERS[capability.name]}"
+    base = f"knowledge/{USUAL_FOLDERS[capability.name]}"
     folders: dict[str, str] = {}
     for scope in declared_scopes(capability):
         last = "".join(address_of(scope.name)[-1:])

@@ -29,6 +29,8 @@ class Content:
     blocks: list[Block]
     date: float = 0
     """Seconds since 1970, where the format has a date."""
+    sender: str = ""
+    """Of a mail: the name and the address."""
 
 
 class Outline:
@@ -58,14 +60,22 @@ class Outline:
             heading = " > ".join(list(self._headings.values())[-2:])
             self._blocks.append(Block(text, heading, location, line, is_record))
 
-    def add_table(self, rows: Iterable[Sequence[str]], location: str = "", line: int | None = None) -> None:
-        for _, text in labelled_rows(enumerate(rows)):
-            self.add(text, location, line, is_record=True)
+    def add_table(self, rows: Iterable[Sequence[str]], location: str = "", *, marks_header: bool) -> None:
+        """Two columns whose first row is not marked as a header are names and their values."""
+        table = list(rows)
+        if marks_header or any(len(row) > 2 for row in table):
+            texts = [text for _, text in labelled_rows(enumerate(table))]
+        else:
+            texts = [
+                ": ".join(filter(None, (cell.strip().removesuffix(":") for cell in row))) for row in table
+            ]
+        for text in texts:
+            self.add(text, location, is_record=True)
 
-    def content(self, date: float = 0) -> Content:
+    def content(self, date: float = 0, sender: str = "") -> Content:
         # A document of headings alone still says something.
         blocks = self._blocks or [Block(text) for text in [" ".join(self._headings.values())] if text]
-        return Content(self.title, blocks, date)
+        return Content(self.title, blocks, date, sender)
 
 
 def labelled_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[tuple[int, str]]:

@@ -14,6 +14,17 @@ MAX_UNPACKED_BYTES = 100 * 2**20
 # Office wraps a protected file in its old binary container.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _HEADING_STYLE = re.compile(r"Title|Heading (\d)")
+# python-docx's own text leaves out tracked insertions, content controls, text boxes and nested tables.
+_WORD_BLOCKS = "(.//w:p | .//w:tbl)[not(ancestor::w:p or ancestor::w:tbl)]"
+_WORD_TEXT = (
+    "(.//w:t | .//w:r/w:tab | .//w:br | .//w:cr | .//w:noBreakHyphen | .//w:p)"
+    "[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name() = 'Fallback'])]"
+)
+# A first row that repeats on each page, that a table style sets apart, or whose last cell is bold or shaded.
+_WORD_HEADER = (
+    "w:tr[1]/w:trPr/w:tblHeader | w:tr[1]/w:tc[last()]//w:b | w:tr[1]/w:tc[last()]//w:shd[@w:fill != 'auto']"
+    " | w:tblPr[w:tblLook/@w:firstRow = '1']/w:tblStyle[@w:val != 'TableGrid']"
+)
 # A word broken at the end of a line, and the row of dots in a table of contents.
 _TYPESETTING = re.compile(r"(?<=[a-z])-\n(?=[a-z])|(?: ?\.){5,}")
 _PARAGRAPH_END = re.compile(r"\n\s*\n|(?<=[.!?]) *\n")
@@ -22,15 +33,17 @@ _PARAGRAPH_END = re.compile(r"\n\s*\n|(?<=[.!?]) *\n")
 def read_docx(data: bytes) -> Content:
     import docx
     from docx.table import Table
+    from docx.text.paragraph import Paragraph
 
-    outline = Outline()
-    for part in docx.Document(_archive(data)).iter_inner_content():
-        if isinstance(part, Table):
-            outline.add_table([cell.text for cell in row.cells] for row in part.rows)
-        elif style := _HEADING_STYLE.fullmatch(getattr(part.style, "name", None) or ""):
-            outline.heading(int(style[1] or 0), part.text)
+    outline, document = Outline(), docx.Document(_archive(data))
+    for element in document.element.body.xpath(_WORD_BLOCKS):
+        if element.tag.endswith("}tbl"):
+            rows = ([_word_text(cell._tc) for cell in row.cells] for row in Table(element, document).rows)
+            outline.add_table(rows, marks_header=bool(element.xpath(_WORD_HEADER)))
+        elif style := _HEADING_STYLE.fullmatch(getattr(Paragraph(element, document).style, "name", "") or ""):
+            outline.heading(int(style[1] or 0), _word_text(element))
         else:
-            outline.add(part.text)
+            outline.add(_word_text(element))
     return outline.content()
 
 
@@ -50,7 +63,8 @@ def read_pptx(data: bytes) -> Content:
         for text in texts:
             outline.add("; ".join(filter(None, text.splitlines())), location)
         for table in (shape.table for shape in shapes if getattr(shape, "has_table", False)):
-            outline.add_table(([cell.text for cell in row.cells] for row in table.rows), location)
+            rows = ([cell.text for cell in row.cells] for row in table.rows)
+            outline.add_table(rows, location, marks_header=table.first_row)
     return outline.content()
 
 
@@ -91,6 +105,11 @@ def _archive(data: bytes) -> io.BytesIO:
                 f"unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB, which is past the limit"
             )
     return io.BytesIO(data)
+
+
+def _word_text(element: Any) -> str:
+    """As Word shows it once every tracked change is accepted."""
+    return "".join(" " if node.tag.endswith("}p") else str(node) for node in element.xpath(_WORD_TEXT))
 
 
 def _ungrouped(shapes: Iterable[Any]) -> Iterator[Any]:

@@ -27,12 +27,13 @@ _NOT_CONTENT = ["script", "style", "nav", "noscript", "template", "svg", "iframe
 _INLINE_TAG = re.compile(
     "-text|a|abbr|b|cite|code|del|em|font|i|ins|kbd|label|mark|q|s|small|span|strong|sub|sup|time|u"
 )
+_NOT_UTF_8 = "is not UTF-8 text; save it as UTF-8"
 # A nested JSON object with more text than this is a record of its own.
 _NESTED_RECORD_CHARACTERS = 200
 
 
 def read_text(data: bytes) -> Content:
-    outline, source = Outline(), Source(Path(), _decoded(data))
+    outline, source = Outline(), Source(Path(), decoded(data))
     for paragraph in _PARAGRAPH.finditer(source.text):
         outline.add(paragraph.group(), line=source.line_of(paragraph.start()) + 1)
     return outline.content()
@@ -40,7 +41,7 @@ def read_text(data: bytes) -> Content:
 
 def read_markdown(data: bytes) -> Content:
     outline = Outline()
-    text = _FRONT_MATTER.sub(lambda found: "\n" * found.group().count("\n"), _decoded(data))
+    text = _FRONT_MATTER.sub(lambda found: "\n" * found.group().count("\n"), decoded(data))
     tokens = _markdown().parse(text)
     rows: list[tuple[int, list[str]]] = []
     for position, token in enumerate(tokens):
@@ -69,11 +70,11 @@ def read_markdown(data: bytes) -> Content:
 
 
 def read_html(data: bytes) -> Content:
-    return _html(_decoded(data))
+    return _html(decoded(data))
 
 
 def read_csv(data: bytes) -> Content:
-    text = _SEPARATOR_HINT.sub("", _decoded(data))
+    text = _SEPARATOR_HINT.sub("", decoded(data))
 
     def columns(delimiter: str) -> float:
         top = islice(csv.reader(io.StringIO(text), delimiter=delimiter), 50)
@@ -92,7 +93,7 @@ def read_csv(data: bytes) -> Content:
 
 
 def read_json(data: bytes) -> Content:
-    document = read_json_tree(Source(Path(), _decoded(data)))
+    document = read_json_tree(Source(Path(), decoded(data)))
     if document.problems:
         problem = document.problems[0]
         raise UnreadableDocument(f"is not valid JSON (line {problem.span.line}: {problem.message})")
@@ -107,6 +108,8 @@ def read_json(data: bytes) -> Content:
 def read_mail(data: bytes) -> Content:
     from email import message_from_bytes, policy
 
+    if b"\0" in data[:100]:
+        raise UnreadableDocument(_NOT_UTF_8)
     message = message_from_bytes(data.removeprefix(codecs.BOM_UTF8), policy=policy.default)
     if message.get_content_subtype() in ("encrypted", "pkcs7-mime", "x-pkcs7-mime"):
         raise UnreadableDocument("is encrypted")
@@ -123,23 +126,24 @@ def read_mail(data: bytes) -> Content:
         # Mail that a program wrote names its character set; mail that a person typed is UTF-8.
         payload = body.get_payload(decode=True)
         assert isinstance(payload, bytes)
-        text = payload.decode(body.get_content_charset("utf-8"), "replace")
+        charset = body.get_content_charset()
+        text = payload.decode(charset, "replace") if charset else decoded(payload)
         if body.get_content_subtype() == "html":
             text = " ".join(block.text for block in _html(text).blocks)
         outline.add(text)
     if names := [name for part in message.iter_attachments() if (name := part.get_filename())]:
         outline.add(f"Attached: {', '.join(names)}")
-    return outline.content(sent.timestamp() if sent else 0)
+    return outline.content(sent.timestamp() if sent else 0, str(message["from"] or ""))
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise UnreadableDocument(f"is not UTF-8 text (see line {line}); save it as UTF-8") from error
     if "\0" in text:
-        raise UnreadableDocument("is not UTF-8 text; save it as UTF-8")
+        raise UnreadableDocument(_NOT_UTF_8)
     return LINE_BREAK.sub("\n", text)
 
 
@@ -175,7 +179,9 @@ def _add_element(outline: Outline, element: "LexborNode") -> None:
         if re.fullmatch("h[1-6]", tag):
             outline.heading(int(tag[1]), child.text())
         elif tag == "table" and child.css_first("th") and not child.css_first("td table"):
-            outline.add_table([cell.text(separator=" ") for cell in row.iter()] for row in child.css("tr"))
+            rows = [row.css("th, td") for row in child.css("tr")]
+            texts = ([cell.text(separator=" ") for cell in row] for row in rows)
+            outline.add_table(texts, marks_header=all(cell.tag == "th" for cell in rows[0][1:]))
         else:
             _add_element(outline, child)
     outline.add(run)

@@ -5,7 +5,7 @@ import pickle
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from cuelight.knowledge.passages import Extract
 
@@ -15,7 +15,8 @@ MAX_SECONDS = 60.0
 class ReaderProcess:
     """Starts at the first document, and again after one that ends it."""
 
-    def __init__(self, seconds: float = MAX_SECONDS) -> None:
+    def __init__(self, private: Mapping[str, str], seconds: float = MAX_SECONDS) -> None:
+        self._private = private
         self._seconds = seconds
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -32,7 +33,7 @@ class ReaderProcess:
         assert self._process.stdin and self._process.stdout
         failure, deadline = "stopped the process that was reading it", time.monotonic() + self._seconds
         with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):
-            pickle.dump((suffix, data), self._process.stdin)
+            pickle.dump((suffix, data, self._private), self._process.stdin)
             self._process.stdin.flush()
             while time.monotonic() < deadline:
                 if isinstance(answer := pickle.load(self._process.stdout), Extract):

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
-from cuelight.project.files import absolute, is_within
 from cuelight.project.model import Project
+from cuelight.project.stand_ins import USUAL_FOLDERS, path_within
 from cuelight.rules.configuration.mock_limits import LARGEST_MOCK_BYTES, LONGEST_DELAY_MS
 from cuelight.rules.finding import Finding, Severity
 from cuelight.rules.registry import all_rules, rule
@@ -14,11 +14,6 @@ from cuelight.rules.subjects import functions, knows_every_function, projects, s
 from cuelight.rules.wording import key_of, quoted, respell_key, unknown_name
 from cuelight.spec.validator import violations
 from cuelight.syntax.tree import Document, Node, Schema
-
-STAND_IN_CAPABILITIES: Final = (
-    *("OneDriveAndSharePoint", "GraphConnectors", "WebSearch", "Email"),
-    *("TeamsMessages", "Meetings", "People", "Dataverse"),
-)
 
 
 def _table(**properties: Schema) -> Schema:
@@ -54,7 +49,7 @@ def invalid_configuration(config: Document) -> Iterator[Finding]:
     schema = _table(
         rules=_table(**dict.fromkeys(all_rules(), _LEVEL)),
         mocks=_table_of(_MOCK),
-        knowledge=_table(**dict.fromkeys(STAND_IN_CAPABILITIES, _STAND_IN)),
+        knowledge=_table(**dict.fromkeys(USUAL_FOLDERS, _STAND_IN)),
     )
     yield from explain(config.root, violations(schema, config.root.plain()))
     for mock in select(config.root, "mocks.*"):
@@ -75,9 +70,7 @@ def unused_configuration(project: Project) -> Iterator[Finding]:
         if not agent or (agent.document and agent.document.problems):
             return
         for name, table in config.root["knowledge"].members.items():
-            if name in STAND_IN_CAPABILITIES and all(
-                name != capability.name for capability in agent.capabilities
-            ):
+            if name in USUAL_FOLDERS and all(name != capability.name for capability in agent.capabilities):
                 yield Finding(key_of(table), f"The agent does not declare {name}, so this is never searched.")
 
 
@@ -98,9 +91,7 @@ def configured_path(project: Project) -> Iterator[Finding]:
 
 def _obstacle(root: Path, node: Node, *, is_file: bool) -> str:
     try:
-        path = absolute(root / node.text.replace("\\", "/"))
-        # On the text first: on Windows, merely looking at a network path would contact its host.
-        if not path.is_relative_to(root) or not is_within(path, root):
+        if (path := path_within(root, node.text)) is None:
             return "is outside the project, so it is not read"
         if not (path.is_file() if is_file else path.is_dir()):
             return f"is not a {'file' if is_file else 'folder'}" if path.exists() else "does not exist"
