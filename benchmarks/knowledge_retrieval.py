@@ -1,6 +1,6 @@
 """How often a paraphrased question finds its passage, and an unanswerable one finds nothing.
 
-    python benchmarks/knowledge_retrieval.py [--part tuning|held-out] [--misses] [--small-model]
+    python benchmarks/knowledge_retrieval.py [--part tuning|held-out|held-out-2] [--misses] [--small-model]
 
 Each part's questions are about the documents in the folder of its name, which are searched as one source.
 The tuning part also has the documents of examples/handbook.
@@ -35,7 +35,7 @@ def one_source(root: Path, part: str) -> Project:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--part", choices=["tuning", "held-out"], default="held-out")
+    parser.add_argument("--part", choices=["tuning", "held-out", "held-out-2"], default="held-out")
     parser.add_argument("--misses", action="store_true")
     parser.add_argument("--small-model", action="store_true", help="use the model that large sources get")
     args = parser.parse_args()
