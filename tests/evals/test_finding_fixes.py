@@ -3,8 +3,10 @@ import json
 import pytest
 
 from cuelight.evals.errors import SuiteError
+from cuelight.evals.expectations import Expectation
 from cuelight.evals.fixes.phrasing import additions, reads_as_description
 from cuelight.evals.fixes.search import FixSearch
+from cuelight.evals.results import Step
 from cuelight.evals.runner import steps_of
 from cuelight.project.workspace import load_project
 from cuelight.rules.routing.suite import routing_tests
@@ -132,3 +134,15 @@ def test_what_repeats_the_prompt_is_no_description(text):
     assert reads_as_description(
         "Puts a tool aside.", "Holds a tool.", "Please put the drill aside until Friday"
     )
+
+
+def test_half_of_a_surrogate_pair_does_not_stop_the_search(project_with):
+    function = project_with().agent.functions[0]
+    assert additions(function, "Count the ferns \ud800") == additions(function, "Count the ferns")
+
+
+async def test_no_edit_is_tried_for_a_function_that_does_not_exist(runner, project_with):
+    goal = [Step("Water plant 7", expected=Expectation(("waterPlnat",)))]
+    verdict = await FixSearch(runner, project_with()).find(goal)
+    assert verdict.message.startswith("No edit to a function's description would mend this.")
+    assert 'Did you mean "waterPlant"?' in verdict.message

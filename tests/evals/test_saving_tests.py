@@ -110,3 +110,13 @@ async def test_a_starter_that_reaches_nothing_is_not_expected_to(runner, project
     project = project_with({AGENT: agent(actions=None, conversation_starters=[{"text": "Hello"}])})
     assert "1 starter reached nothing" in await draft_suite(runner, project)
     assert json.loads((project.root / EVALS).read_text()) == suite(item("Hello"))
+
+
+def test_an_empty_object_becomes_a_whole_suite():
+    assert json.loads(added("{}")) == json.loads(added(""))
+
+
+@pytest.mark.parametrize("text", ['{"items": [], "items": [{"prompt": "Hi"}]}', '{"prompts": ["Hi"]}'])
+def test_a_file_that_would_not_run_afterwards_is_not_added_to(text):
+    with pytest.raises(SuiteError, match="Nothing was saved"):
+        added(text)

@@ -10,6 +10,7 @@ import pytest
 from cuelight.evals.fixes.search import FixSearch
 from cuelight.evals.runner import steps_of
 from cuelight.rules.routing.suite import routing_tests
+from support.projects import ENV, INSTRUCTIONS
 from support.suites import EVALS, FORECAST, TRAINS, VAGUE, item, suite, travel
 
 
@@ -46,6 +47,7 @@ async def test_a_failure_gives_status_1_a_map_and_a_diff(runner, project_with):
     assert "1 passed, 1 failed, 0 skipped" in done.stdout
     assert f'-      "description": "{VAGUE}"\n+      "description": "{VAGUE} Use it' in done.stdout
     assert '<table id="map"' in (project.root / "out/map.html").read_text(encoding="utf-8")
+    assert cuelight_test(project, "--report", "out/map.html").returncode == 1
 
 
 def test_without_the_model_nothing_is_judged(project_with, without_model):
@@ -68,3 +70,13 @@ def test_what_cannot_run_gives_status_2_and_one_sentence(project_with, text, fla
     done = cuelight_test(project_with({EVALS: text}), *flags)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("name", [EVALS, INSTRUCTIONS, ENV, "appPackage"])
+def test_a_report_is_written_over_nothing_but_a_report(project_with, name):
+    project = project_with(travel())
+    before = {path: path.read_bytes() for path in project.root.rglob("*") if path.is_file()}
+    done = cuelight_test(project, "--report", name)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "is not a routing map" in done.stderr
+    assert {path: path.read_bytes() for path in before} == before

@@ -13,7 +13,7 @@ from cuelight.evals.drafting import draft_suite
 from cuelight.evals.errors import SuiteError
 from cuelight.evals.reports import FORMATS
 from cuelight.evals.results import SuiteRun
-from cuelight.evals.routing_map import routing_map
+from cuelight.evals.routing_map import is_map_or_empty, routing_map
 from cuelight.evals.runner import Runner, require_readable_suite, steps_of
 from cuelight.knowledge.local import LocalKnowledge
 from cuelight.matching.encoder import Encoder
@@ -76,6 +76,8 @@ async def _test(runner: Runner, project: Project, args: argparse.Namespace) -> i
         raise CommandError(f"{project.root.name} has no {EVALS_FILE.as_posix()}. Draft one with --init.")
     if not routing_tests(project):
         raise CommandError(f'{EVALS_FILE.as_posix()} has no tests. They belong in an array named "items".')
+    if args.report and _holds_other_work(args.report):
+        raise CommandError(f"{args.report} exists and is not a routing map, so it is not written over.")
     paths = Paths(Path.cwd())
     result = await runner.run(project, survey=args.report is not None)
     print(printable(FORMATS[args.format](result, paths)), end="", flush=True)
@@ -86,9 +88,14 @@ async def _test(runner: Runner, project: Project, args: argparse.Namespace) -> i
     return int(result.count("failed") > 0)
 
 
+def _holds_other_work(path: Path) -> bool:
+    try:
+        return path.exists() and not (path.is_file() and is_map_or_empty(path.read_bytes()))
+    except OSError as error:
+        raise CommandError(f"{path} could not be read: {error.strerror}.") from error
+
+
 def _write_map(runner: Runner, result: SuiteRun, path: Path) -> None:
-    if any(path.resolve() == document.path.resolve() for document in result.project.documents):
-        raise CommandError(f"{path} is a file of the project, so the report is not written over it.")
     try:
         write_atomically(path, routing_map(result, runner.matcher.confusable(result.agent)))
     except OSError as error:
@@ -96,9 +103,8 @@ def _write_map(runner: Runner, result: SuiteRun, path: Path) -> None:
 
 
 async def _suggest(runner: Runner, result: SuiteRun, paths: Paths, *, beside_text: bool) -> None:
-    from cuelight.evals.fixes.search import (
-        FixSearch,  # It brings in the rules, which a plain run does without.
-    )
+    # It brings in the rules, which a plain run does without.
+    from cuelight.evals.fixes.search import FixSearch
 
     search = FixSearch(runner, result.project, runner.transport)
     for failed in (each for each in result.results if each.failures):

@@ -63,6 +63,11 @@ class Difference:
     call: SelectedFunction | None = None
     wanted: Json = None
 
+    @property
+    def misrouted(self) -> bool:
+        """Whether it is about the choice of function, which is what a description can mend."""
+        return self.kind in ("not_selected", "unexpected")
+
 
 def differences(expected: Expectation, actual: Outcome) -> list[Difference]:
     """The order of calls never counts. Arguments are compared only once the right functions are called."""

@@ -42,8 +42,17 @@ class StepResult:
 
     @property
     def misrouted(self) -> bool:
-        """Whether it went to the wrong functions, which is what a description can mend."""
-        return any(difference.kind in ("not_selected", "unexpected") for difference in self.differences)
+        return any(difference.misrouted for difference in self.differences)
+
+    @property
+    def lost(self) -> list[str]:
+        """The functions that it should have reached and did not, as the test names them."""
+        return [difference.name for difference in self.differences if difference.kind == "not_selected"]
+
+    @property
+    def takers(self) -> set[tuple[str, str]]:
+        """The keys of the functions that it reached against the test."""
+        return {(d.call.action, d.name) for d in self.differences if d.kind == "unexpected" and d.call}
 
 
 @frozen
@@ -55,6 +64,10 @@ class TestResult:
     problems: tuple[Reason, ...] = ()
     """Why it could not be run as written."""
     seconds: float = 0
+
+    @property
+    def misrouted(self) -> bool:
+        return any(step.misrouted for step in self.steps)
 
     @property
     def failures(self) -> list[StepResult]:

@@ -18,6 +18,7 @@ from cuelight.rules.routing.suite import RoutingTest
 from cuelight.syntax.source import Span
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+_BODY = '<body data-view="routing-map">'
 _FAINTEST = 0.05
 _MOST_LEVEL_HEADINGS = 8
 
@@ -42,12 +43,16 @@ def routing_map(run: SuiteRun, pairs: Sequence[ConfusablePair], links: EditorLin
             f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f"<title>{title}</title><style>\n{style}</style></head>",
-            f'<body data-view="routing-map"><h1>{title}</h1>',
+            f"{_BODY}<h1>{title}</h1>",
             *sections,
             "</body></html>\n",
         ]
     )
     return html.encode(errors="replace").decode()
+
+
+def is_map_or_empty(data: bytes) -> bool:
+    return not data or _BODY.encode() in data
 
 
 class _Page:
@@ -83,7 +88,7 @@ class _Page:
                 yield f"<p>{escape(headline(played))}</p><ul>"
                 yield from (f"<li>{self._reason(reason)}</li>" for reason in played.reasons)
                 yield "</ul>"
-            if self.links and any(played.misrouted for played in result.failures):
+            if self.links and result.misrouted:
                 yield f'<p><a href="{escape(self.links.fix(test, ""))}">What would fix this?</a></p>'
             yield "</div>"
 
@@ -151,9 +156,7 @@ class _Page:
 
     def _cells(self, played: StepResult) -> Iterator[str]:
         scores = {(entry.action, entry.function): entry.score for entry in played.ranking}
-        route = played.outcome.route
-        lost = {d.name for d in played.differences if d.kind == "not_selected"}
-        wrong = {(d.call.action, d.name) for d in played.differences if d.kind == "unexpected" and d.call}
+        route, lost, wrong = played.outcome.route, set(played.lost), played.takers
         for function, target in self.targets.items():
             key = function.key
             score, style, mark = scores.get(key, 0), "", ""

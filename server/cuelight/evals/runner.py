@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import frozen
 
-from cuelight.evals.errors import SuiteError
+from cuelight.evals.errors import SuiteError, first_mistake
 from cuelight.evals.expectations import Expectation, Outcome, differences
 from cuelight.evals.explanations import explain
 from cuelight.evals.results import Reason, Step, StepResult, SuiteRun, TestResult
@@ -138,11 +138,8 @@ def agent_of(project: Project) -> Agent:
 
 
 def require_readable_suite(project: Project) -> None:
-    """A tree recovered from broken JSON may have lost tests, and they would go unreported."""
-    for problem in project.evals.problems[:1] if project.evals else ():
-        raise SuiteError(f"{problem.span.path.name}, line {problem.span.line}: {problem.message}")
-    for key in project.evals.duplicates[:1] if project.evals else ():
-        raise SuiteError(f'{key.again.path.name}, line {key.again.line}: "{key.name}" is given twice.')
+    if project.evals and (mistake := first_mistake(project.evals)):
+        raise SuiteError(f"{mistake.span.path.name}, line {mistake.span.line}: {mistake.message}")
 
 
 def steps_of(project: Project, test: RoutingTest) -> list[Step]:

@@ -7,7 +7,7 @@ from typing import Final
 
 from attrs import frozen
 
-from cuelight.evals.errors import SuiteError
+from cuelight.evals.errors import SuiteError, first_mistake
 from cuelight.evals.expectations import Expectation
 from cuelight.evals.results import Step
 from cuelight.project.files import Files, Unreadable, is_within, write_atomically
@@ -56,11 +56,13 @@ def add_test(source: Source, steps: Sequence[Step]) -> Saving:
     if not source.text.strip():
         return Saving(Edit(Span(source, 0, len(source.text)), new_suite([steps])), replaces=False)
     document = read_json(source)
-    for problem in document.problems[:1]:
+    if mistake := first_mistake(document):
         raise SuiteError(
-            f"Nothing was saved, because {source.path.name} has a mistake on line {problem.span.line}. "
-            f"{problem.message}"
+            f"Nothing was saved, because {source.path.name} has a mistake on line {mistake.span.line}. "
+            f"{mistake.message}"
         )
+    if document.root.is_object and not document.root.members:
+        return Saving(replace_value(document.root, _suite([steps])), replaces=False)
     prompts, expected = [step.prompt for step in steps], steps[-1].expected
     for test in tests_in(document):
         if expected and [turn.prompt for turn in test.turns] == prompts:
@@ -69,14 +71,13 @@ def add_test(source: Source, steps: Sequence[Step]) -> Saving:
     items = items_of(document)
     if items.is_array:
         return Saving(append_item(items, _item(steps)), replaces=False)
-    if document.root.is_object and not items:
+    if document.root["schemaVersion"] and not items:
         return Saving(add_member(document.root, "items", [_item(steps)]), replaces=False)
     raise SuiteError(f'Nothing was saved, because {source.path.name} has no array of "items".')
 
 
 def new_suite(tests: Sequence[Sequence[Step]]) -> str:
-    suite = {"schemaVersion": SCHEMA_VERSION, "items": [_item(steps) for steps in tests]}
-    return json.dumps(suite, indent=2, ensure_ascii=False) + "\n"
+    return json.dumps(_suite(tests), indent=2, ensure_ascii=False) + "\n"
 
 
 def write(source: Source) -> None:
@@ -86,6 +87,10 @@ def write(source: Source) -> None:
         raise SuiteError(f"{source.path.name} could not be written: {error.strerror}.") from error
     except UnicodeEncodeError as error:
         raise SuiteError("Nothing was saved, because a prompt holds half of a surrogate pair.") from error
+
+
+def _suite(tests: Sequence[Sequence[Step]]) -> Json:
+    return {"schemaVersion": SCHEMA_VERSION, "items": [_item(steps) for steps in tests]}
 
 
 def _item(steps: Sequence[Step]) -> Json:

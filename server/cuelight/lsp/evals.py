@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from cuelight.evals.errors import SuiteError
+from cuelight.evals.errors import SuiteError, first_mistake
 from cuelight.lsp import evals_messages as wire
 from cuelight.lsp.evals_lenses import lenses, shows_results
 from cuelight.lsp.evals_survey import Surveys
@@ -87,5 +87,6 @@ def _listing(project: Project | None) -> wire.TestListing:
         )
         for test in routing_tests(project)
     )
-    problems = [f"Line {problem.span.line}: {problem.message}" for problem in project.evals.problems[:1]]
-    return wire.TestListing(str(project.root / EVALS_FILE), entries, "".join(problems))
+    mistake = first_mistake(project.evals)
+    problem = f"Line {mistake.span.line}: {mistake.message}" if mistake else ""
+    return wire.TestListing(str(project.root / EVALS_FILE), entries, problem)

@@ -48,7 +48,7 @@ def _offers(project: Project, run: "SuiteRun | None") -> Iterator[tuple[Span, st
     for function in project.agent.functions:
         if function.key in reach:
             yield function.name_node.span, str(reach[function.key]), "showRoutingMap"
-    misrouted = {result.test.id for result in run.results if any(step.misrouted for step in result.steps)}
+    misrouted = {result.test.id for result in run.results if result.misrouted}
     for test in routing_tests(project):
         if test.id in misrouted:
             yield test.node.head, "Fails. What would fix this?", "fixFailure", test.id

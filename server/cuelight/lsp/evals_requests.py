@@ -117,12 +117,11 @@ class Requests:
         message = f"{'Updated the' if added.replaces else 'Saved a'} test: "
         message += f"“{shortened(prompts[-1], 80)}” expects {shortened(describe_expected(expected), 160)}"
         message += f", after {counted(len(prompts) - 1, 'earlier turn')}." if prompts[1:] else "."
-        message += f" {EVALS_FILE.name} has unsaved edits, so it was changed in the editor only." * bool(
-            buffer
-        )
+        if buffer:
+            message += f" {EVALS_FILE.name} has unsaved edits, so it was changed in the editor only."
         if not correction and await drafting.fails_at_once(runner, project, steps):
             message += " It fails with the built-in reasoner and mocked calls, which go another way."
-        misrouted = any(d.kind in ("not_selected", "unexpected") for d in differences(expected, outcome))
+        misrouted = any(difference.misrouted for difference in differences(expected, outcome))
         return wire.SavedTests(message, _place(test.node.span), test.id if misrouted else None)
 
     async def fix(self, params: wire.FixParams) -> wire.OfferedFixes:
@@ -202,8 +201,9 @@ def _outcome(result: TestResult) -> wire.TestOutcome:
             for reason in played.reasons
             if reason.place
         ]
-    fixable = any(played.misrouted for played in result.steps)
-    return wire.TestOutcome(result.test.id, result.status, result.seconds * 1000, tuple(failures), fixable)
+    return wire.TestOutcome(
+        result.test.id, result.status, result.seconds * 1000, tuple(failures), result.misrouted
+    )
 
 
 def _place(span: Span) -> Place:

@@ -50,12 +50,10 @@ class Miss:
 
     @classmethod
     def of(cls, agent: Agent, played: StepResult) -> "Miss":
-        wanted = [d.name for d in played.differences if d.kind == "not_selected"]
-        taken = {(d.call.action, d.name) for d in played.differences if d.kind == "unexpected" and d.call}
         return cls(
             played,
-            tuple(function for name in wanted for function in functions_named(agent, name)[:1]),
-            tuple(function for function in agent.functions if function.key in taken),
+            tuple(function for name in played.lost for function in functions_named(agent, name)[:1]),
+            tuple(function for function in agent.functions if function.key in played.takers),
         )
 
     @property

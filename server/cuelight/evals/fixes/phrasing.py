@@ -20,7 +20,7 @@ _LEAD_IN = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _QUOTED = re.compile(r'"[^"]*"|“[^”]*”|\S+[@/]\S+')
-_TOKEN = re.compile(r"[\w'’-]+|[^\w\s]")
+_TOKEN = re.compile(r"[\w'’-]+|[^\w\s\ud800-\udfff]")  # The stemmer fails on half of a surrogate pair.
 _PARTICLES = word_set("aside away back down off out over up")
 # Verbs that ask for information, or that say nothing without their object.
 _EMPTY_VERBS = word_set(

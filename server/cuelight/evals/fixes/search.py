@@ -76,7 +76,8 @@ class FixSearch:
         if not failures:
             return Verdict("It goes where it should, so there is nothing to fix.")
         miss = Miss.of(agent_of(self._project), failures[0])
-        if not miss.wanted and not miss.takers:
+        names_no_function = len(miss.wanted) < len(failures[0].lost)
+        if names_no_function or not failures[0].misrouted:
             causes = " ".join(reason.message for reason in failures[0].reasons)
             return Verdict(f"No edit to a function's description would mend this. {causes}")
         trials = await self._trials(miss)
