@@ -13,18 +13,21 @@ from cuelight.matching.encoder import Collection, Encoder
 from cuelight.matching.matcher import Matcher
 from cuelight.matching.messages import ModelUnavailable
 from cuelight.matching.models import ENGLISH, MULTILINGUAL, PASSAGES, Source, source_of
+from cuelight.matching.profile import Profile
 
 PASSAGE_TEXTS = ["Staff get 25 days of holiday.", "The printer is on floor two.", "Lunch is at noon."]
 
 
 @pytest.fixture
 def small_model(encoder):
+    """Its folder. Both English models are fetched here, before `hub` takes the real hub's place."""
+    encoder.load(ENGLISH)
     encoder.load(PASSAGES)
     return local_folder(Source(PASSAGES.name))
 
 
 @pytest.fixture
-def hub(monkeypatch, tmp_path):
+def hub(monkeypatch):
     """A model hub that has no models. The value lists what it was asked for."""
     requests = []
 
@@ -43,7 +46,6 @@ def hub(monkeypatch, tmp_path):
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setenv("CUELIGHT_CACHE_DIR", str(tmp_path / "vectors"))
         monkeypatch.delenv("HF_HUB_OFFLINE", raising=False)
         yield requests
         server.shutdown()
@@ -66,8 +68,11 @@ def test_cached_vectors_give_the_same_answer_without_the_model(matcher, kennel):
         assert fresh.state == "idle"
 
 
-def test_a_users_own_model_starts_offline_and_survives_being_killed(small_model, hub, kennel, monkeypatch):
+def test_a_users_own_model_starts_offline_and_survives_being_killed(
+    small_model, hub, kennel, monkeypatch, tmp_path
+):
     """One story, because each start of the model takes seconds."""
+    monkeypatch.setenv("CUELIGHT_CACHE_DIR", str(tmp_path))
     monkeypatch.setenv("CUELIGHT_MODEL", str(small_model))
     with Encoder() as encoder:
         matcher, states, killed = Matcher(encoder), [], []
@@ -97,6 +102,7 @@ def test_a_missing_model_is_asked_for_only_if_allowed_and_only_once(
     hub, kennel, monkeypatch, tmp_path, download, state
 ):
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "models"))
+    monkeypatch.setenv("CUELIGHT_CACHE_DIR", str(tmp_path / "vectors"))
     with Encoder(download=download) as encoder:
         matcher = Matcher(encoder)
         assert "all-mpnet-base-v2" in matcher.match(kennel, "list dogs", wait=True).notice
@@ -104,6 +110,27 @@ def test_a_missing_model_is_asked_for_only_if_allowed_and_only_once(
         with pytest.raises(ModelUnavailable):
             matcher.prepare([(kennel, "list stays")])
         assert (encoder.state, bool(asked), len(hub)) == (state, download, asked)
+
+
+def test_english_does_not_need_the_multilingual_model(
+    small_model, matcher, kennel, monkeypatch, tmp_path, hub
+):
+    prompts = ["cancel stay 230", "annule le stay 230"]
+    for model in (ENGLISH, PASSAGES):
+        matcher.encoder.encode(model, [*Profile(kennel).texts, *prompts], by_word=True)
+        snapshot = tmp_path / "models" / f"models--{model.name.replace('/', '--')}" / "snapshots" / "1"
+        snapshot.mkdir(parents=True)
+        for name in ("config.json", "model.safetensors"):
+            (snapshot / name).touch()
+        (snapshot.parents[1] / "refs").mkdir()
+        (snapshot.parents[1] / "refs" / "main").write_text("1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "models"))
+    assert subprocess.run([sys.executable, "-m", "cuelight.matching.download"], check=False).returncode == 0
+    with Encoder() as encoder:
+        french, english = (Matcher(encoder).match(kennel, prompt, wait=True) for prompt in prompts[::-1])
+    assert (english.selected.name, english.notice) == ("cancelStay", "")
+    assert french.model == "all-mpnet-base-v2"
+    assert "The English model stood in" in french.notice
 
 
 def test_the_worker_goes_when_its_parent_is_killed():

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from cuelight.matching.encoder import Encoder
-from cuelight.matching.models import MODELS, WEIGHTS_FILE, Model, Source, source_of
+from cuelight.matching.models import ENGLISH, MODELS, MULTILINGUAL, WEIGHTS_FILE, Model, Source, source_of
 
 # Model repositories also hold the same weights in several other formats.
 _SMALL_FILES = ["*.json", "*.txt", "*.model"]
@@ -79,7 +79,9 @@ def _provide(sources: dict[Source, Model], options: argparse.Namespace, encoder:
             print(
                 f"Could not get {source.label} ({type(error).__name__}): {first_line(error)}", file=sys.stderr
             )
-            return 1
+            if source != source_of(MULTILINGUAL) or source == source_of(ENGLISH):
+                return 1
+            print("Prompts in English do not need it. Run this again to retry.", file=sys.stderr)
     return 0
 
 

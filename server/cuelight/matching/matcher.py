@@ -15,7 +15,7 @@ from cuelight.matching.features import blend
 from cuelight.matching.heads import MODELS_OF_HEAD, load_head
 from cuelight.matching.language import is_english
 from cuelight.matching.messages import ModelNotReady, ModelUnavailable
-from cuelight.matching.models import ENGLISH, MULTILINGUAL, Model
+from cuelight.matching.models import ENGLISH, MODELS, MULTILINGUAL, Model
 from cuelight.matching.profile import Profile
 from cuelight.matching.result import ConfusablePair, Match
 from cuelight.project.model import Agent
@@ -57,6 +57,8 @@ class Matcher:
                 if isinstance(error, ModelNotReady):
                     self._index_later(collections)
         label = self.encoder.source(collections[0].model).label if collections else None
+        if label and notice:
+            notice = f"{notice.rstrip('.')}. The English model stood in, and is poor at other languages."
         match = decide(load_head(head), profile, prompt, blend(alignments), label, notice)
         with self._lock:
             memory.matches[prompt] = match
@@ -80,8 +82,8 @@ class Matcher:
         texts: defaultdict[Model, list[str]] = defaultdict(list)
         for (profile, model), prompts in needed.items():
             texts[model] += [*profile.texts, *prompts]
-        for model, its_texts in texts.items():
-            self.encoder.encode(model, its_texts, by_word=True)
+        for model in sorted(texts, key=MODELS.index):  # So that a failure of the last spoils the least.
+            self.encoder.encode(model, texts[model], by_word=True)
 
     def confusable(self, agent: Agent) -> list[ConfusablePair]:
         """Waits for the model. Without it, finds only the functions that share a description."""

@@ -28,9 +28,9 @@ class Model:
 
 ENGLISH = Model("sentence-transformers/all-mpnet-base-v2", 439, "ca81742636a08dbb")
 MULTILINGUAL = Model("sentence-transformers/paraphrase-multilingual-mpnet-base-v2", 1126, "c91ec31c368d5ecc")
-# Documents are long and many, so they get a model that is six times faster.
+# Documents are long and many, so they get a model that is six times faster. It also seconds ENGLISH.
 PASSAGES = Model("sentence-transformers/all-MiniLM-L6-v2", 92, "4878c0aa69283bf7")
-MODELS = (ENGLISH, MULTILINGUAL, PASSAGES)
+MODELS = (ENGLISH, PASSAGES, MULTILINGUAL)
 
 
 @frozen
