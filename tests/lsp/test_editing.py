@@ -133,7 +133,7 @@ def test_a_variable_shows_its_value_and_origin_unless_it_is_private(editor):
     ],
 )
 def test_completion_offers_what_the_project_holds(editor, name, place, offered):
-    items = editor.request("textDocument/completion", editor.at(name, place))
+    items = editor.request("textDocument/completion", editor.at(name, place))["items"]
     assert offered <= {item["label"] for item in items}
     assert "hunter" not in json.dumps(items)
     text = text_of(editor, name)
@@ -142,7 +142,7 @@ def test_completion_offers_what_the_project_holds(editor, name, place, offered):
 
 def test_completion_leaves_keys_and_fixed_values_to_the_editor(editor):
     for place in ('"name|space"', '"Open|Api"'):
-        assert editor.request("textDocument/completion", editor.at(PLUGIN, place)) == []
+        assert editor.request("textDocument/completion", editor.at(PLUGIN, place))["items"] == []
 
 
 @pytest.mark.parametrize(
@@ -186,3 +186,12 @@ def test_renaming_a_language_key_changes_its_uses(editor):
 def test_a_rename_that_would_break_the_project_is_refused(editor, name, reason):
     with pytest.raises(Refused, match=reason):
         editor.request("textDocument/rename", editor.at(PLUGIN, '"name": "water|Plant"') | {"newName": name})
+
+
+def test_of_very_many_operations_those_like_the_typed_name_are_offered(tmp_path, without_model):
+    paths = {f"/{n}": {"get": {"operationId": f"read{n}"}} for n in range(1_000)}
+    files = {API: {"openapi": "3.0.3", "paths": paths}, PLUGIN: plugin(functions=[{"name": "read99"}])}
+    with Editor(write_project(tmp_path, files), env=without_model) as editor:
+        offered = editor.request("textDocument/completion", editor.at(PLUGIN, "read99|"))
+    assert offered["isIncomplete"]
+    assert "read999" in [item["label"] for item in offered["items"]]

@@ -99,6 +99,11 @@ def test_a_folder_of_several_projects_or_of_none_is_refused(tmp_path):
         load_project(tmp_path)
 
 
+def test_a_path_that_the_system_refuses_is_explained(tmp_path):
+    with pytest.raises(ProjectError):
+        load_project(tmp_path / ("x" * 300))
+
+
 def test_a_broken_file_costs_only_what_depends_on_it(tmp_path):
     project = load_project(
         write_project(tmp_path, {API: "é".encode("utf-16"), AGENT: as_json(agent()).replace(",", "", 1)})

@@ -1,6 +1,7 @@
 """Picks the command. Only the chosen one is imported, which keeps `check` quick to start."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -22,6 +23,8 @@ COMMANDS = {
 
 
 def main() -> int:
+    # Trees are large and hold no cycles. By default, collecting takes a third of the time to read one.
+    gc.set_threshold(50_000)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

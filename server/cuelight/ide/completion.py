@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from heapq import nsmallest
 from pathlib import Path
 from typing import Literal
 
@@ -23,7 +24,10 @@ from cuelight.syntax.tree import Node, Schema
 
 Kind = Literal["function", "file", "variable", "key", "field", "value"]
 
-_MOST_FILES = 200
+MOST_COMPLETIONS = 200
+"""Of more, those nearest to what is typed are offered, and the editor asks again as typing goes on."""
+
+_MOST_FILES = 2_000
 _VARIABLE = re.compile(r"\$\{\{ *(\w*)$")
 _KEY = re.compile(r'"\[\[(\w*)$')
 _INCLUDED_FILE = re.compile(r"\$\[ *file *\( *'([^']*)$")
@@ -223,7 +227,15 @@ def _bindings(cursor: Cursor) -> Iterator[Completion]:
 def _offer(details: Mapping[str, str], kind: Kind, replaces: Span, closing: str = "") -> Iterable[Completion]:
     if replaces.source.text[replaces.end : replaces.end + 20].lstrip(" ").startswith(closing[:1]):
         closing = ""
-    return (Completion(label, kind, detail[:200], replaces, closing) for label, detail in details.items())
+    labels = list(details)
+    if len(labels) > MOST_COMPLETIONS:
+        typed = replaces.text.casefold()
+        labels = nsmallest(MOST_COMPLETIONS, labels, key=lambda label: _distance(label.casefold(), typed))
+    return (Completion(label, kind, details[label][:200], replaces, closing) for label in labels)
+
+
+def _distance(label: str, typed: str) -> int:
+    return 0 if label.startswith(typed) else 1 if typed in label else 2
 
 
 def _word(cursor: Cursor, typed: str) -> Span:

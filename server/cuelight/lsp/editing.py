@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from cuelight.ide import navigation
-from cuelight.ide.completion import Completion, complete
+from cuelight.ide.completion import MOST_COMPLETIONS, Completion, complete
 from cuelight.ide.hover import hover
 from cuelight.lsp.advisor import Advisor
 from cuelight.lsp.diagnostics import Publisher
@@ -37,12 +37,12 @@ def register(server: CuelightServer, publisher: Publisher, advisor: Advisor) -> 
     @server.feature(
         types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list("\"'{[.$/"))
     )
-    async def completions(params: types.CompletionParams) -> list[types.CompletionItem]:
+    async def completions(params: types.CompletionParams) -> types.CompletionList:
         found: list[Completion] = (
             await server.at_position(params.text_document, params.position, complete) or []
         )
         ranges = {span: server.range(span) for span in {completion.replaces for completion in found}}
-        return [
+        items = [
             types.CompletionItem(
                 completion.label,
                 kind=_KINDS[completion.kind],
@@ -51,6 +51,7 @@ def register(server: CuelightServer, publisher: Publisher, advisor: Advisor) -> 
             )
             for completion in found
         ]
+        return types.CompletionList(len(items) >= MOST_COMPLETIONS, items)
 
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     async def definitions(params: types.DefinitionParams) -> list[types.Location]:

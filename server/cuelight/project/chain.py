@@ -6,7 +6,7 @@ from pathlib import Path
 from attrs import evolve
 
 from cuelight.project.environment import Environment
-from cuelight.project.files import Unreadable, absolute, is_within
+from cuelight.project.files import Unreadable, absolute
 from cuelight.project.openapi import ApiSpec
 from cuelight.project.reading import Reading, parse
 from cuelight.project.references import Obstacle, Reference, Role
@@ -81,10 +81,10 @@ class Chain:
         wanted = absolute(reference.base / written.replace("\\", "/"))
         # Checked on the text first: on Windows, merely looking at \\host\share would contact that host.
         path = self._as_on_disk(wanted) if wanted.is_relative_to(self.reading.root) else None
-        if not path or not is_within(path, self.reading.root):
+        if not path or not self.reading.is_within(path, self.reading.root):
             inside = not path and wanted.is_relative_to(confines)
             return evolve(reference, path=wanted, obstacle=Obstacle.MISSING if inside else Obstacle.OUTSIDE)
-        obstacle = None if is_within(path, confines) else Obstacle.OUTSIDE
+        obstacle = None if self.reading.is_within(path, confines) else Obstacle.OUTSIDE
         if str(path) != str(wanted):
             obstacle = obstacle or Obstacle.WRONG_CASE
         try:

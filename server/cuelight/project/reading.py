@@ -49,6 +49,11 @@ class Reading:
         names: list[str] = self._work[key]
         return names
 
+    def is_within(self, path: Path, folder: Path) -> bool:
+        """Remembered by the stamp, which changes when a link on the way leads to another file."""
+        self.exists(path)
+        return self.once(("within", path, folder, self.stamps[path]), lambda: is_within(path, folder))
+
     def source(self, path: Path) -> Source | None:
         """The file's text, or None when there is no such file. Raises Unreadable."""
         if not self.exists(path):
@@ -57,7 +62,7 @@ class Reading:
         if key not in self._work:
             source: Source | None = self._earlier_work.get(key)
             if source is None or self._earlier_stamps.get(path) != self.stamps[path]:
-                if not is_within(path, self.root):
+                if not self.is_within(path, self.root):
                     raise Unreadable(f"{path.name} leads outside the project, so it is not read.")
                 text = self.files.text(path)
                 if source is None or source.text != text:

@@ -1,5 +1,6 @@
 """The projects under some folders, kept current as files and buffers change."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 from threading import RLock
@@ -76,7 +77,7 @@ class Workspace:
                     # A timestamp can be too coarse to tell two quick writes apart.
                     reading.stamps[path] = object()
                 holds_entry = any(entry.path.is_relative_to(path) for entry in self._entries or ())
-                is_news = not read_by or not path.exists()
+                is_news = not read_by or not os.path.lexists(path)
                 if holds_entry or (is_news and self._is_searched(path) and _may_hold_entry(path)):
                     self._entries = None
                 matters |= (
@@ -140,7 +141,7 @@ class Workspace:
 
 
 def _may_hold_entry(path: Path) -> bool:
-    is_folder = not is_skipped(path.name) and path.is_dir()
+    is_folder = not is_skipped(path.name) and os.path.isdir(path)  # noqa: PTH112 - this one never raises
     return is_folder or path.suffix == ".json" or bool(PROJECT_FILE.fullmatch(path.name))
 
 
@@ -174,8 +175,12 @@ def require_environment(name: str | None, projects: list[Project]) -> None:
 def open_workspace(path: Path | str, environment: str | None = None) -> Workspace:
     """For the command line: the projects under a folder, or the one that a file belongs to."""
     target = absolute(path)
-    if not target.exists():
-        raise ProjectError(f"{path} does not exist.")
+    try:
+        target.stat()
+    except FileNotFoundError:
+        raise ProjectError(f"{path} does not exist.") from None
+    except (OSError, ValueError) as error:
+        raise ProjectError(f"{path} cannot be opened: {getattr(error, 'strerror', error)}.") from None
     if environment is not None and not ENVIRONMENT_NAME.fullmatch(environment):
         raise ProjectError(f'"{environment}" is not the name of an environment.')
     homes = [target] if target.is_dir() else [entry.root for entry in entries_around(Files(), target)[:1]]

@@ -162,6 +162,9 @@ class Absent(Node):
     def __bool__(self) -> bool:
         return False
 
+    def __getitem__(self, key: str | int) -> Node:
+        return self
+
 
 @frozen
 class Problem:
