@@ -31,7 +31,7 @@ WEIGHTS = Path(heads.__file__).parent / "weights"
 RANK_PENALTY = 150
 GATE_PENALTY = 10
 # The share of prompts that is assumed to need a function, by whether the agent states a purpose.
-WANTED_SHARE = {True: 0.8, False: 0.2}
+WANTED_SHARE = {True: 0.8, False: 0.18}
 
 
 @frozen
