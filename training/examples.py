@@ -16,8 +16,7 @@ from cuelight.matching.profile import Profile
 
 FOLDS = 5
 _GENERAL_PER_AGENT = 4
-# People ask a general assistant for anything, and an agent with a stated purpose mostly for that.
-_STRAYS_WITH_PURPOSE, _STRAYS_WITHOUT = 8, 24
+_STRAYS_PER_AGENT = 8
 
 
 @frozen
@@ -54,9 +53,7 @@ def examples(languages: Sequence[str]) -> Iterator[Example]:
             others = [p for other, _ in agents()[fold::FOLDS] if other is not spec for p in other.prompts]
             # A short prompt, such as "close 412", may fit many agents.
             strays = [p for p in others if p.function and p.language in languages and p.text.count(" ") > 3]
-            unwanted += chance.sample(
-                strays, _STRAYS_WITH_PURPOSE if profile.states_purpose else _STRAYS_WITHOUT
-            )
+            unwanted += chance.sample(strays, _STRAYS_PER_AGENT)
         yield from (Example(profile, prompt, None, fold) for prompt in unwanted)
 
 

@@ -30,8 +30,8 @@ from report import print_report
 WEIGHTS = Path(heads.__file__).parent / "weights"
 RANK_PENALTY = 150
 GATE_PENALTY = 10
-# The share of prompts that is assumed to need a function, by whether the agent states a purpose.
-WANTED_SHARE = {True: 0.8, False: 0.18}
+# The share of prompts that is assumed to need a function.
+WANTED_SHARE = 0.8
 
 
 @frozen
@@ -77,9 +77,8 @@ def fit_head(turns: Sequence[Turn], probe: Probe) -> Head:
     gates = [(turn.gate(rank), turn.example.expected) for turn in turns]
     choices = [([{}, features | {"bias": 1.0}], int(bool(expected))) for features, expected in gates]
     gate = fit_choice(choices, GATE_PENALTY, free=["bias"])
-    with_purpose, without = _shift(turns, True), _shift(turns, False)
-    gate["purpose.unstated"] = round(gate.get("purpose.unstated", 0) + with_purpose - without, 3)
-    bias = gate.pop("bias") + with_purpose
+    # This moves the gate from the examples' share of wanted prompts to the assumed one.
+    bias = gate.pop("bias", 0.0) + _logit(WANTED_SHARE) - _logit(fmean(bool(name) for _, name in gates))
     wanted = [features for features, expected in gates if expected]
     usual = {name: round(fmean(features.get(name, 0) for features in wanted), 3) for name in gate}
     return Head(probe, rank, gate, round(bias, 3), usual)
@@ -99,12 +98,6 @@ def write(name: str, head: Head) -> None:
     rows = ",".join(f"\n  {json.dumps(row, separators=(',', ':'))}" for row in fields.pop("probe"))
     text = json.dumps(fields, indent=1).removesuffix("\n}") + f',\n "probe": [{rows}]\n}}\n'
     (WEIGHTS / f"{name}.json").write_text(text, encoding="utf-8", newline="\n")
-
-
-def _shift(turns: Sequence[Turn], has_purpose: bool) -> float:
-    """Moves the gate from the examples' share of wanted prompts to the assumed one."""
-    share = fmean(bool(t.example.expected) for t in turns if t.example.profile.states_purpose == has_purpose)
-    return _logit(WANTED_SHARE[has_purpose]) - _logit(share)
 
 
 def _logit(chance: float) -> float:

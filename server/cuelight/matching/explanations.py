@@ -187,8 +187,6 @@ class Explainer:
         reason = "No function fits well enough."
         if not own.function.description.strip():
             reason += " This one has no description."
-        elif cause == "purpose":
-            reason += " The agent's own texts do not mention its functions' subject, so prompts must."
         elif cause == "general":
             reason += " The prompt is worded like a general request."
         elif self.scores.similarities:

@@ -18,7 +18,6 @@ Features = dict[str, float]
 
 # Cosines between words: below the first they are unrelated, and above the second they mean the same.
 _UNRELATED, _RELATED = 0.2, 0.4
-_PLAINLY_NEAR = 0.6
 _SECOND_MODEL = 1 / 3
 _TERSE = math.log1p(4)
 _WHEN_LONG = {
@@ -83,7 +82,6 @@ def prompt_features(
         "general.has_verb": float(reading.verb is not None),
         # Cosines run lower across languages than within one.
         "topic.other_language": float(is_english(reading.text[:1000]) != profile.is_english),
-        "purpose.unstated": -float(not profile.states_purpose),
     }
     if alignment and intents:
         features["general.chance"] = -intents["general"]
@@ -98,7 +96,6 @@ def prompt_features(
             "topic.purpose": max(cosines[position] for position in profile.purpose),
             "topic.prompt_words": _mean(nearest),
             "topic.unrelated_words": -math.log1p(unrelated),
-            "purpose.distance": features["purpose.unstated"] * max(0, _PLAINLY_NEAR - max(cosines)),
         }
     return features
 

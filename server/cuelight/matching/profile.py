@@ -19,7 +19,6 @@ from cuelight.project.model import Action, Agent, Function
 _PERSONAL = regex.compile(r"(?i)\b(?:logged.in|signed.in|current user|the user's|by me)\b")
 _SEARCHING = frozenset(["search", "find", "query", "q", "keyword", "keywords"])
 _MANY = _SEARCHING | {"list", "all"}
-_ANY_AGENT = frozenset(terms("agent assistant help user tool plugin api request response general"))
 
 
 @frozen
@@ -82,16 +81,7 @@ class Profile:
             *self._place(sentences(agent.description)[:3]),
             *(a.description for a in self.actions),
         ]
-        own_words = [agent.name, agent.description, *(starter.text for starter in agent.starters)]
-        said = frozenset(terms(" ".join([*own_words, agent.instructions])[:12_000]))
-        said = said.union(self._terms(own_words[:2]), *(action.description_terms for action in self.actions))
-        self.states_purpose = agent.document is None or any(
-            not said.isdisjoint(each.all_terms - _ANY_AGENT) for each in self.functions
-        )
-        """Its own texts speak of what its functions do, which gives a terse prompt its context.
-
-        A message extension or a lone plugin has no instructions, and is its own purpose.
-        """
+        self._terms([agent.name, agent.description])  # So that a typo in one of these words is forgiven too.
         self.texts = tuple(self._positions)
         self.vocabulary = Vocabulary(self._words)
         self.is_english = is_english(
