@@ -104,7 +104,8 @@ def _stands_alone(
     if function is whole.selected:
         return True
     sure = request.match.confidence is Confidence.CONFIDENT
-    if sure and (joined or whole.selected is None):
+    # Two subjects in one prompt can blur it so much that the whole selects nothing.
+    if (sure and joined) or ((sure or joined) and whole.selected is None):
         return True
     if joined and splitting.is_whole_search(function, request.text, today):
         return True
