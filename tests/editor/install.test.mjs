@@ -293,8 +293,15 @@ describe("no Python, no network, a proxy and two windows, in a project that brin
     await editor.command("Welcome: Open Walkthrough");
     await editor.pick("Get started with Cuelight");
     await editor.page.locator('[data-done-step-id$="#open"]').waitFor();
-    await status(editor.page, "failed").click();
-    await editor.pick("Reinstall the Server");
+    // The walkthrough takes the focus a moment after it shows, which closes a menu that is open.
+    await until("the status item's menu", async () => {
+      await status(editor.page, "failed").click();
+      const choice = editor.page.getByRole("option", { name: "Reinstall the Server" });
+      return choice.click({ timeout: 3000 }).then(
+        () => true,
+        () => false,
+      );
+    });
     await press(editor.page.locator(".monaco-dialog-box"), "Reinstall");
     await status(editor.page, "ready").waitFor(MINUTES);
     await editor.page.locator('[data-done-step-id$="#open"].complete').waitFor();
