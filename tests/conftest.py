@@ -34,3 +34,15 @@ def matcher(encoder):
 def without_model(tmp_path):
     """Variables under which a server finds no model, for tests that should not pay for loading one."""
     return {"CUELIGHT_MODEL": str(tmp_path / "no such model")}
+
+
+@pytest.fixture
+def symlinks(tmp_path_factory):
+    """For tests that make symbolic links, which takes a privilege on Windows."""
+    folder = tmp_path_factory.mktemp("links")
+    try:
+        (folder / "link").symlink_to(folder)
+    except OSError:
+        if os.name != "nt":
+            raise
+        pytest.skip("turn on Windows's Developer Mode to allow symbolic links")

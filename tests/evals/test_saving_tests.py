@@ -78,6 +78,7 @@ def test_a_full_disk_leaves_the_old_file_whole(project_with, monkeypatch):
     ]
 
 
+@pytest.mark.usefixtures("symlinks")
 def test_a_link_cannot_send_the_file_out_of_the_project(project_with, tmp_path_factory):
     project, outside = project_with(), tmp_path_factory.mktemp("outside")
     (project.root / "evals").symlink_to(outside, target_is_directory=True)

@@ -114,6 +114,7 @@ def test_what_has_no_stand_in_is_not_simulated(tmp_path, knowledge, name):
 
 
 @pytest.mark.parametrize("folder", ["../outside", "{outside}", "link", "..\\outside"])
+@pytest.mark.usefixtures("symlinks")
 def test_a_stand_in_cannot_leave_the_project(tmp_path, knowledge, folder):
     projects.write_files(tmp_path, {"outside/a.txt": ROSES, "agent/keep": ""})
     (tmp_path / "agent" / "link").symlink_to(tmp_path / "outside", target_is_directory=True)
@@ -123,6 +124,7 @@ def test_a_stand_in_cannot_leave_the_project(tmp_path, knowledge, folder):
     assert use.log[-1].endswith("is not a folder within the project.")
 
 
+@pytest.mark.usefixtures("symlinks")
 def test_links_that_lead_outside_or_in_a_circle_are_not_followed(tmp_path, knowledge):
     projects.write_files(tmp_path, {"outside/a.txt": ROSES})
     project = library(tmp_path / "agent", {"docs/own.txt": ROSES})

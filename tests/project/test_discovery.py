@@ -123,6 +123,7 @@ def test_a_name_in_the_wrong_case_is_read_and_recorded(tmp_path):
 
 
 @pytest.mark.parametrize("written", ["../../outside.json", "link.json"])
+@pytest.mark.usefixtures("symlinks")
 def test_a_file_outside_the_project_is_never_read(tmp_path, written):
     write_files(tmp_path, {"outside.json": plugin()})
     root = write_project(tmp_path / "project", {AGENT: agent(actions=[{"id": "a", "file": written}])})
@@ -131,6 +132,7 @@ def test_a_file_outside_the_project_is_never_read(tmp_path, written):
     assert (found.obstacle, found.source) == (Obstacle.OUTSIDE, None)
 
 
+@pytest.mark.usefixtures("symlinks")
 def test_symbolic_links_that_loop_end_in_a_missing_file(tmp_path):
     write_project(tmp_path, {API: None})
     (tmp_path / API).symlink_to(tmp_path / API)
