@@ -112,6 +112,13 @@ def test_a_broken_file_costs_only_what_depends_on_it(tmp_path):
     assert "not UTF-8" in reference(project, Role.OPENAPI).detail
 
 
+@pytest.mark.parametrize("name", [PLUGIN, API])
+def test_a_code_fence_around_a_file_is_named(tmp_path, name):
+    project = load_project(write_project(tmp_path, {name: "```\n{}\n```\n"}))
+    [problem] = [problem for document in project.documents for problem in document.problems]
+    assert "code fence" in problem.message
+
+
 def test_a_name_in_the_wrong_case_is_read_and_recorded(tmp_path):
     project = load_project(
         write_project(tmp_path, {AGENT: agent(actions=[{"id": "a", "file": "Plugin.JSON"}])})

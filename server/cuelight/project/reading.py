@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from cuelight.project.files import Files, Unreadable, is_within
 from cuelight.syntax.json_reader import read_json
-from cuelight.syntax.source import Source
-from cuelight.syntax.tree import Document
+from cuelight.syntax.source import Source, Span
+from cuelight.syntax.tree import Document, Problem, refused
 
 T = TypeVar("T")
 
@@ -85,6 +85,9 @@ class Reading:
 
 
 def parse(source: Source, *, is_json: bool) -> Document:
+    if source.text.startswith("```"):
+        message = "This is a Markdown code fence. Remove it, and the one that closes it."
+        return refused(Problem(Span(source, 0, 3), message))
     if is_json:
         return read_json(source)
     # Importing a parser takes longer than reading a small project, so each waits until it is needed.
