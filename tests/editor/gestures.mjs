@@ -37,11 +37,20 @@ export function gestures(page, folder) {
   }
 
   async function quickOpen(query, choice) {
-    // Keys pressed inside a webview reach the workbench late, so take the focus out of it first.
-    await page.evaluate(() => document.activeElement.tagName === "IFRAME" && document.activeElement.blur());
-    await page.keyboard.press("F1");
-    await quickInput.locator("input[type=text]").fill(query);
-    await pick(choice);
+    // A view that is still opening takes the focus, which closes the list. A person would open it again.
+    await until(`"${choice}" in the list`, async () => {
+      // Keys pressed inside a webview reach the workbench late, so take the focus out of it first.
+      await page.evaluate(() => document.activeElement.tagName === "IFRAME" && document.activeElement.blur());
+      await page.keyboard.press("F1");
+      try {
+        await quickInput.locator("input[type=text]").fill(query, { timeout: 5000 });
+        await row(choice).click({ timeout: 10_000 });
+        return true;
+      } catch (error) {
+        if (error.name !== "TimeoutError") throw error;
+        return false;
+      }
+    });
   }
 
   /** Runs a command by its title in the Command Palette. */
