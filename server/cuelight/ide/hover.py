@@ -58,13 +58,12 @@ def _key(cursor: Cursor, node: Node) -> list[str]:
     whole = schema_of(cursor.project, cursor.document) if cursor.document else None
     if whole is None or cursor.role is None:
         return []
-    schema = schema_at(whole, cursor.nodes[0].plain(), cursor.keys)
+    instance = cursor.nodes[0].plain()
+    schema = schema_at(whole, instance, cursor.keys)
     meaning = KEY_NOTES.get(cursor.role, {}).get(cursor.shape) or plain(schema.get("description", ""), 600)
     if not schema and not meaning:
         return []
-    is_required = cursor.keys[-1] in schema_at(whole, cursor.nodes[0].plain(), cursor.keys[:-1]).get(
-        "required", ()
-    )
+    is_required = cursor.keys[-1] in schema_at(whole, instance, cursor.keys[:-1]).get("required", ())
     kind = schema.get("type", "")
     facts = [" or ".join(kind) if isinstance(kind, list) else kind, "required" if is_required else "optional"]
     soft = PLUGIN_TEXT_LENGTHS.get(cursor.shape) if cursor.role is Role.PLUGIN else None

@@ -37,8 +37,7 @@ def tool_functions(action_id: str, runtime: Runtime, tools: list[dict[str, Json]
     """Functions for the tools that an MCP server announced. Their place is the runtime's URL."""
     listing = read_json(Source(Path(), json.dumps(tools))).root
     url = runtime.node["spec"]["url"]
-    for node in listing.walk():
-        node.source, node.start, node.end, node.key_start = url.source, url.start, url.end, -1
+    listing.relocate(url.span)
     announced = _tools(listing)
     return tuple(_function(action_id, name, url[""], runtime, None, tool) for name, tool in announced.items())
 

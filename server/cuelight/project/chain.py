@@ -66,8 +66,7 @@ class Chain:
 
         def read() -> ApiSpec:
             inner = _parsed(Source(node.source.path.with_suffix(""), node.text), Role.OPENAPI)
-            for part in inner.root.walk():
-                part.source, part.start, part.end, part.key_start = node.source, node.start, node.end, -1
+            inner.root.relocate(node.span)
             problems = tuple(evolve(problem, span=node.span, fix=None) for problem in inner.problems[:1])
             return ApiSpec(Document(node.source, inner.root, problems))
 

@@ -101,6 +101,10 @@ class Function:
         return self.action_id, self.name
 
     @property
+    def response_semantics(self) -> Node:
+        return self.declaration["capabilities"]["response_semantics"]
+
+    @property
     def output_schema(self) -> Schema | None:
         if self.operation:
             return self.operation.response_schema

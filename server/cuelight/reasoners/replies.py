@@ -46,7 +46,7 @@ def nothing_chosen(agent: Agent) -> Reply:
         "I chose no function or knowledge source for this. A language model would answer it unaided; "
         "the built-in reasoner only reports results."
     )
-    starter = next((starter.text for starter in agent.starters if not starter.hidden), None)
+    starter = next((starter.text for starter in agent.offered_starters), None)
     return Reply(f"{text}\nTry: {starter}" if starter else text)
 
 

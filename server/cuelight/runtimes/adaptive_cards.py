@@ -14,7 +14,7 @@ from cuelight.orchestrator.records import Trouble
 from cuelight.orchestrator.wording import as_text, shortened
 from cuelight.project.model import Function, RuntimeKind
 from cuelight.rules.responses.bindings import expressions, paths_read
-from cuelight.runtimes.results import Results, first, semantics
+from cuelight.runtimes.results import Results, first
 from cuelight.syntax.tree import Json, Node
 
 _ADAPTIVE = "application/vnd.microsoft.card.adaptive"
@@ -58,7 +58,10 @@ def cards_for(function: Function, body: Json, results: Results) -> tuple[list[Bo
     if function.runtime and function.runtime.kind is RuntimeKind.BOT:
         attachments = objects(member(body, "composeExtension", "attachments"))[:RESPONSE_ITEMS]
         return [BoundCard(_attachment_card(each), {}, function.name_node.head) for each in attachments], []
-    static, selector = static_template(function), semantics(function)["properties"]["template_selector"]
+    static, selector = (
+        static_template(function),
+        function.response_semantics["properties"]["template_selector"],
+    )
     plain = cache(static.plain) if static else None
     cards, troubles, statically_shown = [], [], []
     for item in results.items[:RESPONSE_ITEMS]:

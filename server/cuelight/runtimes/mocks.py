@@ -11,7 +11,7 @@ from cuelight.project.openapi import Operation
 from cuelight.project.schemas import resolve
 from cuelight.runtimes.adaptive_cards import bindings
 from cuelight.runtimes.answers import JSON_HEADERS, Answered
-from cuelight.runtimes.results import data_path, dotted_keys, rooted, semantics
+from cuelight.runtimes.results import data_path, dotted_keys, rooted
 from cuelight.runtimes.sample_data import Sampler
 from cuelight.runtimes.sample_values import words_of
 from cuelight.syntax.tree import Json, Schema
@@ -30,7 +30,11 @@ def mock_answer(call: Call) -> Answered:
     status, headers = 200, JSON_HEADERS
     if operation:
         status = operation.success[0]
-        if status == 204 or operation.method == "HEAD" or not (operation.response or semantics(function)):
+        if (
+            status == 204
+            or operation.method == "HEAD"
+            or not (operation.response or function.response_semantics)
+        ):
             return Answered(status, {}, None, "Mocked: the response declares no content", generated=True)
         headers = {"Content-Type": operation.response[0]} if operation.response else JSON_HEADERS
         if (example := _example(operation)) is not None:
@@ -130,7 +134,7 @@ def _guessed_schema(call: Call, declared: Schema) -> Schema:
 def _guessed_record(call: Call) -> Schema:
     function = call.function
     record: Schema = {"properties": {}}
-    mapped = semantics(function)["properties"].members
+    mapped = function.response_semantics["properties"].members
     cited = [dotted_keys(rooted(path.text)) for name, path in mapped.items() if name != "template_selector"]
     wanted = [(keys, "") for keys in cited if keys] + [(each.keys, each.kind) for each in bindings(function)]
     for keys, kind in wanted:

@@ -45,17 +45,13 @@ class Results:
     problem: str = ""
 
 
-def semantics(function: Function) -> Node:
-    return function.declaration["capabilities"]["response_semantics"]
-
-
 def data_path(function: Function) -> Node:
     """Absent when the function names none. A message extension's is in its rendering template."""
     template = function.card
     return (
         template["jsonPath"]
         if template and template["responseCardTemplate"]
-        else semantics(function)["data_path"]
+        else function.response_semantics["data_path"]
     )
 
 
@@ -117,7 +113,7 @@ def read_results(function: Function | None, body: Json) -> Results:
 
 
 def citations(function: Function, items: tuple[Json, ...]) -> tuple[Citation, ...]:
-    mapping = semantics(function)["properties"]
+    mapping = function.response_semantics["properties"]
 
     def label(item: Json, field: str) -> str:
         if mapping.members:

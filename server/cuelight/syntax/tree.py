@@ -144,6 +144,11 @@ class Node:
         yield from self.members.items()
         yield from enumerate(self.items)
 
+    def relocate(self, span: Span) -> None:
+        """Put a whole tree at one place, when it was read from text that is no file of the project."""
+        for node in self.walk():
+            node.source, node.start, node.end, node.key_start = span.source, span.start, span.end, -1
+
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in the order of the text."""
         pending = [self]

@@ -5,11 +5,11 @@ import re
 from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
-from cuelight.matching.language import is_english
+from cuelight.matching.language import is_english, word_set
 from cuelight.matching.lexical import Vocabulary, terms, words
 from cuelight.project.model import Function
 from cuelight.reasoners.arguments import fill_arguments
-from cuelight.reasoners.arguments.english import ARTICLES, EVERYDAY, GRAMMAR, PREPOSITIONS, word_set
+from cuelight.reasoners.arguments.english import ARTICLES, EVERYDAY, GRAMMAR, PREPOSITIONS
 from cuelight.rules.responses.shapes import fields, result_schema
 
 _LEAD_IN = re.compile(

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from attrs import frozen
 
+from cuelight.matching.language import word_set
 from cuelight.reasoners.arguments import english
-from cuelight.reasoners.arguments.english import word_set
 from cuelight.reasoners.arguments.mentions import Kind, Mention
 from cuelight.reasoners.arguments.moments import CALENDAR
 from cuelight.reasoners.arguments.prompt import Prompt, Word

@@ -1,9 +1,6 @@
 """What the filler knows of English. Other languages are glossed into these words first."""
 
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from cuelight.matching.language import word_set
 
 ARTICLES = word_set("the a an some any my our your his her their its this these those all every each which")
 PREPOSITIONS = word_set(

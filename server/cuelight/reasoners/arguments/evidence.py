@@ -1,9 +1,9 @@
 """Scores a mention as the value of a slot: by its kind, the words around it and its preposition."""
 
+from cuelight.matching.language import word_set
 from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.context import MEASURES, Context
-from cuelight.reasoners.arguments.english import word_set
 from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
 from cuelight.reasoners.arguments.slots import Form, Slot

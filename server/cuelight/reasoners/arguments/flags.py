@@ -1,8 +1,8 @@
 """Reads a yes or a no for a boolean parameter."""
 
+from cuelight.matching.language import word_set
 from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments import english
-from cuelight.reasoners.arguments.english import word_set
 from cuelight.reasoners.arguments.mentions import Kind, Mention
 from cuelight.reasoners.arguments.prompt import Prompt
 from cuelight.reasoners.arguments.slots import Form, Slot

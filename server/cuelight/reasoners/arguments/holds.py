@@ -4,8 +4,8 @@ import re
 from enum import Enum, auto
 
 from cuelight.matching import lexical
+from cuelight.matching.language import word_set
 from cuelight.orchestrator.json_values import type_of
-from cuelight.reasoners.arguments.english import word_set
 from cuelight.syntax.tree import Schema
 
 

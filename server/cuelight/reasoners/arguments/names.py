@@ -6,6 +6,7 @@ from itertools import groupby
 
 from attrs import evolve
 
+from cuelight.matching.language import word_set
 from cuelight.reasoners.arguments import english
 from cuelight.reasoners.arguments.mentions import Kind, Mention, spanning
 from cuelight.reasoners.arguments.moments import CALENDAR
@@ -13,13 +14,13 @@ from cuelight.reasoners.arguments.prompt import Prompt, Word
 from cuelight.reasoners.arguments.slots import Form
 from cuelight.reasoners.arguments.translation import fold
 
-_NAME_JOINERS = english.word_set("of the de del la van von der du le da di bin al &")
+_NAME_JOINERS = word_set("of the de del la van von der du le da di bin al &")
 _BEFORE_A_NOUN = english.ARTICLES | english.PREPOSITIONS | {":", "and", "is"}
-_BEFORE_A_VERB = english.word_set("i im we you please not can who how")
-_BEFORE_AN_INFINITIVE = english.word_set("want like need how")
+_BEFORE_A_VERB = word_set("i im we you please not can who how")
+_BEFORE_AN_INFINITIVE = word_set("want like need how")
 _CONNECTIVES = {("based", "on"), ("based", "in"), ("located", "in"), ("related", "to"), ("according", "to")}
-_WHEREABOUTS = english.word_set("area neighbourhood neighborhood vicinity town region")
-_LAYOUTS = english.word_set("table list chart graph")
+_WHEREABOUTS = word_set("area neighbourhood neighborhood vicinity town region")
+_LAYOUTS = word_set("table list chart graph")
 _NEVER_NAMES = english.CURRENCIES | CALENDAR - {"april", "may", "june"} | {"i"}
 _PARTICIPLE = re.compile(r"\w{0,6}ge\w{3,20}(?:t|en)|\w{3,}(?:iert|[ai]d[oa]s?|ando|iendo|ée?s?)")
 _GERMAN_NOUN = re.compile(r"\w{3,}(?:ung|heit|keit|schaft|tion|tät)(?:en)?")

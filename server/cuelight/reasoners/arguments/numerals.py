@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from attrs import define, evolve
 from text_to_num import find_numbers  # type: ignore[import-untyped]
 
-from cuelight.reasoners.arguments import english
+from cuelight.matching.language import word_set
 from cuelight.reasoners.arguments.prompt import Word
 
-_SCALES = english.word_set("hundred thousand million billion mil millones mille millions tausend millionen")
+_SCALES = word_set("hundred thousand million billion mil millones mille millions tausend millionen")
 _AMOUNTS = {
     ("half", "a"): 0.5,
     ("a", "quarter", "of", "a"): 0.25,

@@ -8,6 +8,7 @@ from typing import Literal
 from attrs import field, frozen
 
 from cuelight.matching import lexical
+from cuelight.matching.language import word_set
 from cuelight.matching.lexical import stem
 from cuelight.reasoners.arguments import english, locales
 from cuelight.reasoners.arguments.translation import fold
@@ -25,7 +26,7 @@ _LISTED = re.compile(
 _CODED = re.compile(
     r"""(?<![\w.'-])['"]?(\d{1,4})['"]? ?(?:\(|=|: |- |for |is |means |represents )\s?['"]?([^\d,;.()'"]+)"""
 )
-_UNSPECIFIC = english.word_set("any all none dontcare default other true false null")
+_UNSPECIFIC = word_set("any all none dontcare default other true false null")
 
 
 @frozen

@@ -4,8 +4,9 @@ from collections.abc import Set
 
 from attrs import frozen
 
+from cuelight.matching.language import word_set
 from cuelight.reasoners.arguments import english
-from cuelight.reasoners.arguments.english import SENTENCE_ENDS, TEXT_MARKERS, word_set
+from cuelight.reasoners.arguments.english import SENTENCE_ENDS, TEXT_MARKERS
 from cuelight.reasoners.arguments.holds import Holds
 from cuelight.reasoners.arguments.mentions import Kind, Mention
 from cuelight.reasoners.arguments.prompt import Prompt

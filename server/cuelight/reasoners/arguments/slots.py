@@ -8,11 +8,11 @@ from functools import cached_property, lru_cache
 from attrs import evolve, field, frozen
 
 from cuelight.matching import lexical
+from cuelight.matching.language import word_set
 from cuelight.matching.lexical import stem
 from cuelight.orchestrator.json_values import type_of
 from cuelight.project.model import Function
 from cuelight.reasoners.arguments import english
-from cuelight.reasoners.arguments.english import word_set
 from cuelight.reasoners.arguments.holds import Holds, holds_of
 from cuelight.reasoners.arguments.options import Option, options_of
 from cuelight.reasoners.arguments.words import stems

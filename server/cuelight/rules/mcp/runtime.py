@@ -61,7 +61,7 @@ def unpinned_tools(action: Action) -> Iterator[Finding]:
                 key_of(listing), 'These name no function. To discover tools at run time, list "*" alone.'
             )
         for function in own:
-            if template := function.declaration["capabilities"]["response_semantics"]["static_template"]:
+            if template := function.response_semantics["static_template"]:
                 yield Finding(
                     key_of(template),
                     "A tool that is discovered at run time cannot have a card.",

@@ -29,7 +29,7 @@ def invalid_json_path(function: Function) -> Iterator[Finding]:
     A path starts with `$`, as in `$.results`. A name with other signs than letters, digits and underscores
     goes in brackets: `$['first-name']`. Text cannot be joined to a path.
     """
-    semantics = _semantics(function)
+    semantics = function.response_semantics
     for node in filter(is_known_text, [semantics["data_path"], *semantics["properties"].members.values()]):
         if parse_path(node.revealed)[1] or _compiles(node.revealed):
             continue
@@ -65,7 +65,7 @@ def citation_field_not_in_result(function: Function) -> Iterator[Finding]:
     These paths start from each result that `data_path` selects, not from the whole response. Without its
     URL, a citation cannot be clicked.
     """
-    paths = _semantics(function)["properties"].members.values()
+    paths = function.response_semantics["properties"].members.values()
     result = result_schema(function) if paths and not at_wrong_level(function) else {}
     for node in paths:
         yield from _not_found(function, node, result, f"A result at {results_path(function).text}")
@@ -74,7 +74,7 @@ def citation_field_not_in_result(function: Function) -> Iterator[Finding]:
 def at_wrong_level(function: Function) -> Finding | None:
     """Blames `data_path` when it selects a plain value or a wrapper, which has no citation field."""
     path, result = results_path(function), result_schema(function)
-    cited = [parse_path(node.text)[0] for node in _semantics(function)["properties"].members.values()]
+    cited = [parse_path(node.text)[0] for node in function.response_semantics["properties"].members.values()]
 
     def found_in(schema: Schema) -> Iterator[bool]:
         return (not isinstance(follow(schema, steps), DeadEnd) for steps in cited)
@@ -120,10 +120,6 @@ def _not_found(function: Function, node: Node, schema: Schema, holder: str) -> I
     if isinstance(end := follow(schema, steps), DeadEnd):
         before = [step.name for step in steps[: steps.index(end.step)] if step.name]
         yield dead_end(function, [(node, end)], quoted(before[-1]) if before else holder)
-
-
-def _semantics(function: Function) -> Node:
-    return function.declaration["capabilities"]["response_semantics"]
 
 
 def _compiles(path: str) -> bool:

@@ -84,7 +84,7 @@ def results_path(function: Function) -> Node:
     """`data_path`, or the `jsonPath` of a command's rendering template."""
     if function.card and function.card["responseCardTemplate"]:
         return function.card["jsonPath"]
-    return function.declaration["capabilities"]["response_semantics"]["data_path"]
+    return function.response_semantics["data_path"]
 
 
 def result_schema(function: Function) -> Schema:

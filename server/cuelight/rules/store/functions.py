@@ -57,7 +57,7 @@ def store_card(function: Function) -> Iterator[Finding]:
             "result."
         )
         yield Finding(opening_of(card), message)
-    semantics = function.declaration["capabilities"]["response_semantics"]
+    semantics = function.response_semantics
     if not semantics["properties"]["url"] and not card["metadata"]["webUrl"]:
         yield Finding(
             key_of(semantics), 'The store requires a card\'s result to have a "url" in "properties".'
